@@ -1,0 +1,33 @@
+import { Table } from '../db/table.ts';
+
+export interface EventRow {
+  accountId: string;
+  seq: number;
+  type: string;
+  correlationId: string;
+  /** The event in RFC 8785 form. These bytes are its leaf. */
+  body: string;
+}
+
+export const events = new Table<EventRow>({
+  name: 'events',
+  primaryKey: ['accountId', 'seq'],
+  columns: { accountId: 'text', seq: 'integer', type: 'text', correlationId: 'text', body: 'text' },
+});
+
+/** The root of a complete subtree of 2^height events. */
+export interface TreeNode {
+  accountId: string;
+  height: number;
+  position: number;
+  hash: string;
+}
+
+export const treeNodes = new Table<TreeNode>({
+  name: 'tree_nodes',
+  primaryKey: ['accountId', 'height', 'position'],
+  columns: { accountId: 'text', height: 'integer', position: 'integer', hash: 'text' },
+});
+
+/** Lower nodes are cheaper to hash again from their 32 events than to write with every order. */
+export const lowestStoredHeight = 5;

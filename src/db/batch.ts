@@ -1,0 +1,92 @@
+import type { Write } from './engine.ts';
+import type { Session } from './session.ts';
+import type { AnyRow, Lookup, Table, Want } from './table.ts';
+
+interface TableChanges {
+  put: Map<string, AnyRow>;
+  remove: Map<string, AnyRow>;
+}
+
+/** Brings one key's loaded rows up to date with a row that has just been put or removed. */
+function revise(lookup: Lookup<AnyRow>, rows: AnyRow[], row: AnyRow, verb: Write['verb']): void {
+  const { table, spec } = lookup;
+  const identity = table.identityOf(row);
+  const at = rows.findIndex((other) => table.identityOf(other) === identity);
+  if (verb === 'remove' || !lookup.admits(row)) {
+    if (at >= 0) rows.splice(at, 1);
+  } else if (at >= 0) {
+    rows[at] = row;
+  } else if (!spec.latest) {
+    rows.push(row);
+  } else if (rows.length === 0 || row[spec.latest] > rows[0][spec.latest]) {
+    rows[0] = row;
+  }
+}
+
+/** What one transaction has read and will write. A later read sees an earlier write without asking the database. */
+export class Batch {
+  private readonly loaded = new Map<Lookup<AnyRow>, Map<string, AnyRow[]>>();
+  private readonly changes = new Map<Table<AnyRow>, TableChanges>();
+  readonly topics = new Set<string>();
+
+  constructor(private readonly session: Session) {}
+
+  peek<Row>({ lookup, key }: Want<Row>): Row[] | undefined {
+    return this.loaded.get(lookup)?.get(key);
+  }
+
+  /** One statement for all that is not loaded yet. */
+  async load(wants: Want[]): Promise<void> {
+    const missing = new Map<Lookup<AnyRow>, Map<string, string[]>>();
+    for (const want of wants) {
+      if (this.peek(want)) continue;
+      if (!missing.has(want.lookup)) missing.set(want.lookup, new Map());
+      missing.get(want.lookup)?.set(want.key, want.parts);
+    }
+    if (missing.size === 0) return;
+    const groups = [...missing].sort(([a], [b]) => a.id - b.id);
+    const found = await this.session.load(groups.map(([lookup, keys]) => [lookup, [...keys.values()]]));
+    groups.forEach(([lookup, keys], group) => {
+      const lists = found[group] as AnyRow[][];
+      this.remember(lookup, new Map([...keys.keys()].map((key, position) => [key, lists[position] as AnyRow[]])));
+    });
+  }
+
+  write<Row>(verb: Write['verb'], table: Table<Row>, row: Row): void {
+    let changes = this.changes.get(table);
+    if (!changes) {
+      changes = { put: new Map(), remove: new Map() };
+      this.changes.set(table, changes);
+    }
+    const identity = table.identityOf(row);
+    changes[verb === 'put' ? 'remove' : 'put'].delete(identity);
+    changes[verb].set(identity, row);
+    for (const lookup of table.lookups) {
+      const rows = this.loaded.get(lookup)?.get(lookup.keyOf(row));
+      if (rows) revise(lookup, rows, row, verb);
+    }
+  }
+
+  /** In name order, so that the same tables always make the same prepared statement. */
+  writes(): Write[] {
+    return [...this.changes]
+      .sort(([a], [b]) => (a.name < b.name ? -1 : 1))
+      .flatMap(([table, changes]) =>
+        (['remove', 'put'] as const).map((verb) => ({ table, verb, rows: [...changes[verb].values()] })),
+      )
+      .filter(({ rows }) => rows.length > 0);
+  }
+
+  private remember(lookup: Lookup<AnyRow>, fresh: Map<string, AnyRow[]>): void {
+    const changes = lookup.spec.upTo ? undefined : this.changes.get(lookup.table);
+    for (const verb of ['remove', 'put'] as const) {
+      for (const row of changes?.[verb].values() ?? []) {
+        const rows = fresh.get(lookup.keyOf(row));
+        if (rows) revise(lookup, rows, row, verb);
+      }
+    }
+    const known = this.loaded.get(lookup);
+    if (known) for (const [key, rows] of fresh) known.set(key, rows);
+    else this.loaded.set(lookup, fresh);
+  }
+}

@@ -1,0 +1,52 @@
+import type { Knex } from 'knex';
+import type { Signals } from './signals.ts';
+import type { AnyRow, ColumnType, Table } from './table.ts';
+
+/** Rows to put into one table, or to remove from it. */
+export interface Write {
+  table: Table<AnyRow>;
+  verb: 'put' | 'remove';
+  rows: AnyRow[];
+}
+
+/** The pieces of SQL in which the two databases differ. */
+export interface Dialect {
+  parameter(position: number): string;
+  jsonObject: string;
+  jsonArrayOfRows: string;
+  /** A column as a JSON member's value. */
+  toJson(column: string, type: ColumnType): string;
+  /** A `from` item named `k`, with a `key` and a `value` for each element of a JSON array. */
+  elements(parameter: string): string;
+  /** Selects these columns from a JSON array of rows. */
+  selectRows(parameter: string, columns: [name: string, type: ColumnType][]): string;
+}
+
+/** All that `Database` needs from SQLite or PostgreSQL. `Connection` is the driver's own, from a knex pool. */
+export interface Engine<Connection = unknown> {
+  name: 'sqlite' | 'postgres';
+  dialect: Dialect;
+  readers: Knex;
+  writers: Knex;
+  begin: string;
+  beginSnapshot: string;
+  /** Runs a statement that is prepared once for each connection. */
+  run(connection: Connection, sql: string, parameters?: unknown[]): Promise<Record<string, unknown>[]>;
+  lockAccounts(connection: Connection, accountIds: string[]): Promise<void>;
+  lockSchema(transaction: Knex.Transaction): Promise<void>;
+  flush(connection: Connection, writes: Write[]): Promise<void>;
+  /** Tells other processes about these topics when the transaction commits. */
+  announce(connection: Connection, topics: string[]): Promise<void>;
+  /** Passes other processes' news to `signals` until the returned function is called. */
+  listen(signals: Signals): Promise<() => Promise<void>>;
+  /** True for a wrong statement or a broken constraint; false when the database is away, busy or full. */
+  isOurFault(error: unknown): boolean;
+}
+
+export const commonKnexConfig: Knex.Config = {
+  // Otherwise knex copies bound values into error messages, and from there into logs.
+  compileSqlOnError: false,
+  useNullAsDefault: true,
+  // Failures reach the caller as errors; knex would also print them, outside the structured log.
+  log: { warn() {}, error() {} },
+};

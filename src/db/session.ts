@@ -1,0 +1,85 @@
+import type { Knex } from 'knex';
+import { Unavailable } from '../kernel/refusal.ts';
+import type { Engine, Write } from './engine.ts';
+import { loadStatement, rowAsJson } from './statements.ts';
+import type { AnyRow, Lookup, Table, Want } from './table.ts';
+
+export type Refine = (query: Knex.QueryBuilder) => Knex.QueryBuilder;
+
+/** What `Database` and `Session` both offer, so that a store function can run in a snapshot or outside one. */
+export interface Reader {
+  /** Builds queries, with column names in camelCase. Run them with `query`. */
+  sql: Knex;
+  query<Result = AnyRow[]>(query: Knex.QueryBuilder | Knex.Raw): Promise<Result>;
+  rows<Row>(table: Table<Row>, refine?: Refine): Promise<Row[]>;
+  one<Row>(want: Want<Row>): Promise<Row | undefined>;
+}
+
+export async function orUnavailable<Result>(engine: Engine, work: PromiseLike<Result>): Promise<Result> {
+  try {
+    return await work;
+  } catch (error) {
+    throw engine.isOurFault(error) ? error : new Unavailable('The database is not available.', { cause: error });
+  }
+}
+
+const loadStatements = new Map<string, string>();
+
+/** One connection. Await each call before the next: statements in a transaction must never overlap. */
+export class Session implements Reader {
+  constructor(
+    private readonly engine: Engine,
+    readonly sql: Knex,
+    private readonly connection: unknown,
+  ) {}
+
+  query<Result = AnyRow[]>(query: Knex.QueryBuilder | Knex.Raw): Promise<Result> {
+    return orUnavailable(this.engine, query.connection(this.connection) as PromiseLike<Result>);
+  }
+
+  async rows<Row>(table: Table<Row>, refine: Refine = (query) => query): Promise<Row[]> {
+    const json = this.sql.raw(`cast(${rowAsJson(this.engine.dialect, table)} as text) as json`);
+    const found = await this.query<{ json: string }[]>(refine(this.sql(table.name).select(json)));
+    return found.map((row) => JSON.parse(row.json));
+  }
+
+  async one<Row>(want: Want<Row>): Promise<Row | undefined> {
+    const [lists] = await this.load([[want.lookup, [want.parts]]]);
+    return lists?.[0]?.[0];
+  }
+
+  /** For each lookup, for each of its keys, the rows. */
+  async load(keysByLookup: [Lookup<AnyRow>, string[][]][]): Promise<AnyRow[][][]> {
+    const shape = `${this.engine.name} ${keysByLookup.map(([lookup]) => lookup.id)}`;
+    let statement = loadStatements.get(shape);
+    if (!statement) {
+      statement = loadStatement(
+        this.engine.dialect,
+        keysByLookup.map(([lookup]) => lookup),
+      );
+      loadStatements.set(shape, statement);
+    }
+    const [columns = {}] = await this.run(
+      statement,
+      keysByLookup.map(([, keys]) => JSON.stringify(keys)),
+    );
+    return Object.values(columns).map((json) => JSON.parse(json as string));
+  }
+
+  /** For fixed SQL only: each text is prepared and kept. */
+  run(sql: string, parameters?: unknown[]): Promise<Record<string, unknown>[]> {
+    return orUnavailable(this.engine, this.engine.run(this.connection, sql, parameters));
+  }
+
+  lockAccounts(accountIds: string[]): Promise<void> {
+    return orUnavailable(this.engine, this.engine.lockAccounts(this.connection, accountIds));
+  }
+
+  flush(writes: Write[]): Promise<void> {
+    return orUnavailable(this.engine, this.engine.flush(this.connection, writes));
+  }
+
+  announce(topics: string[]): Promise<void> {
+    return orUnavailable(this.engine, this.engine.announce(this.connection, topics));
+  }
+}

@@ -1,0 +1,61 @@
+import type { Dialect, Write } from './engine.ts';
+import { type AnyRow, type ColumnType, type Lookup, snakeCase, type Table } from './table.ts';
+
+// Rows cross to and from the database as JSON. That needs one parameter for any number of rows, and gives the same
+// numbers, booleans and objects from both drivers.
+
+function quoted(name: string): string {
+  return `"${snakeCase(name)}"`;
+}
+
+function typed(table: Table<AnyRow>, names = Object.keys(table.spec.columns)): [string, ColumnType][] {
+  return names.map((name) => [name, table.spec.columns[name] as ColumnType]);
+}
+
+export function rowAsJson(dialect: Dialect, table: Table<AnyRow>, only?: string[]): string {
+  const members = typed(table, only).map(
+    ([name, type]) => `'${name}', ${dialect.toJson(`${table.name}.${quoted(name)}`, type)}`,
+  );
+  return `${dialect.jsonObject}(${members.join(', ')})`;
+}
+
+/** JSON text of the rows for the key `k`. A subquery for each key makes both planners seek, whatever their statistics. */
+function rowsForKey(dialect: Dialect, { table, spec }: Lookup<AnyRow>): string {
+  const conditions = [
+    ...spec.by.map((name, part) => `${quoted(name)} = k.value->>${part}`),
+    ...Object.entries(spec.where ?? {}).map(([name, value]) => `${quoted(name)} = '${value}'`),
+    ...(spec.latest && spec.upTo ? [`${quoted(spec.latest)} <= k.value->>${spec.by.length}`] : []),
+  ];
+  const row = rowAsJson(dialect, table, spec.only);
+  const source = `from ${table.name} where ${conditions.join(' and ')}`;
+  return spec.latest
+    ? `select '[' || cast(${row} as text) || ']' ${source} order by ${quoted(spec.latest)} desc limit 1`
+    : `select cast(${dialect.jsonArrayOfRows}(${row}) as text) ${source}`;
+}
+
+/** Takes a JSON array of keys for each lookup, and gives a column for each: a JSON array of each key's rows. */
+export function loadStatement(dialect: Dialect, lookups: Lookup<AnyRow>[]): string {
+  const columns = lookups.map((lookup, position) => {
+    const lists = `string_agg(coalesce((${rowsForKey(dialect, lookup)}), '[]'), ',' order by k.key)`;
+    return `(select '[' || ${lists} || ']' from ${dialect.elements(dialect.parameter(position))}) as c${position}`;
+  });
+  return `select ${columns.join(', ')}`;
+}
+
+export function writeStatement(dialect: Dialect, { table, verb }: Write, parameter: string): string {
+  const { primaryKey, columns, mutable = [] } = table.spec;
+  const key = primaryKey.map(quoted).join(', ');
+  if (verb === 'remove') {
+    return `delete from ${table.name} where (${key}) in (${dialect.selectRows(parameter, typed(table, primaryKey))})`;
+  }
+  const names = Object.keys(columns).map(quoted).join(', ');
+  const insert = `insert into ${table.name} (${names}) ${dialect.selectRows(parameter, typed(table))}`;
+  if (mutable.length === 0) return insert;
+  const changes = mutable.map((name) => `${quoted(name)} = excluded.${quoted(name)}`).join(', ');
+  // SQLite needs the "where" to tell an upsert's "on" from a join's.
+  return `${insert} where true on conflict (${key}) do update set ${changes}`;
+}
+
+export function shapeOf(writes: Write[]): string {
+  return writes.map(({ verb, table }) => `${verb}_${table.name}`).join('_');
+}
