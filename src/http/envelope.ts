@@ -1,0 +1,52 @@
+import type { Middleware } from 'koa';
+import type { Logger } from 'pino';
+import { newId } from '../kernel/ids.ts';
+import { Refusal, Unavailable } from '../kernel/refusal.ts';
+import { clientAddress } from './client-address.ts';
+import { sendProblem } from './problem.ts';
+
+export interface EnvelopeSettings {
+  publicUrl: string;
+  trustedProxies: string[];
+}
+
+/** The public side of a thrown error. Its own message goes to the log alone. */
+export function refusalFor(error: unknown, log: Logger, correlationId: string): Refusal {
+  if (error instanceof Unavailable) {
+    if (error.cause) log.warn({ cause: String(error.cause), correlationId }, error.message);
+    return new Refusal('unavailable', `${error.message} Send the same request again, with the same reference.`);
+  }
+  log.error({ err: error, correlationId }, 'request failed');
+  return new Refusal('internal_error', 'Treat this as a no. The operator can find the cause by the correlation id.');
+}
+
+/** What every request gets: a correlation id, safe headers, a problem in place of a crash, and one log line. */
+export function envelope({ publicUrl, trustedProxies }: EnvelopeSettings, log: Logger): Middleware {
+  const safeHeaders = new Map([
+    ['Cache-Control', 'no-store'],
+    ['Content-Security-Policy', "default-src 'none'; frame-ancestors 'none'"],
+    // "no-referrer" would make browsers send "Origin: null" with a form.
+    ['Referrer-Policy', 'same-origin'],
+    ['X-Content-Type-Options', 'nosniff'],
+  ]);
+  if (publicUrl.startsWith('https:')) safeHeaders.set('Strict-Transport-Security', 'max-age=31536000');
+
+  return async (ctx, next) => {
+    const started = performance.now();
+    const correlationId = newId('cor');
+    const { state } = ctx;
+    state.correlationId = correlationId;
+    state.address = clientAddress(ctx.req, trustedProxies);
+    ctx.res.setHeaders(safeHeaders).setHeader('X-Correlation-Id', correlationId);
+    try {
+      await next();
+    } catch (error) {
+      sendProblem(ctx, refusalFor(error, log, correlationId));
+    }
+    // The route's pattern and never the URL, which may hold a token.
+    state.route ??= ctx.routerPath;
+    state.ms = Math.round(performance.now() - started);
+    const { route, code, actor, ms } = state;
+    log.info({ method: ctx.method, route, status: ctx.status, code, actor, correlationId, ms }, 'request');
+  };
+}

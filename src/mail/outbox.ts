@@ -1,0 +1,65 @@
+import type { Books } from '../db/books.ts';
+import { Table } from '../db/table.ts';
+import { newId } from '../kernel/ids.ts';
+import type { Instant } from '../kernel/time.ts';
+
+/** Names a mail and holds no body or token: those are made when it is sent. */
+export interface OutboxRow {
+  id: string;
+  accountId: string;
+  kind: string;
+  personId: string;
+  /** What the mail is about, such as an approval's id. */
+  subjectId: string;
+  /** `dropped` means that there was nothing left to say when it came due. */
+  status: 'queued' | 'sent' | 'failed' | 'dropped';
+  attempts: number;
+  dueAt: Instant;
+  lastError: string | null;
+  createdAt: Instant;
+  sentAt: Instant | null;
+}
+
+export const outbox = new Table<OutboxRow>({
+  name: 'outbox',
+  primaryKey: ['id'],
+  columns: {
+    id: 'text',
+    accountId: 'text',
+    kind: 'text',
+    personId: 'text',
+    subjectId: 'text',
+    status: 'text',
+    attempts: 'integer',
+    dueAt: 'text',
+    lastError: 'text',
+    createdAt: 'text',
+    sentAt: 'text',
+  },
+  mutable: ['status', 'attempts', 'dueAt', 'lastError', 'sentAt'],
+  housekeeping: true,
+});
+
+export const mailById = outbox.lookup({ by: ['id'] });
+export const mailAbout = outbox.lookup({ by: ['subjectId'] });
+
+export const mailTopic = 'mail';
+
+export function queueMail(
+  books: Books,
+  mail: Pick<OutboxRow, 'kind' | 'personId' | 'subjectId'>,
+  dueAt: Instant = books.now,
+): void {
+  books.put(outbox, {
+    ...mail,
+    id: newId('mail'),
+    accountId: books.accountId,
+    status: 'queued',
+    attempts: 0,
+    dueAt,
+    lastError: null,
+    createdAt: books.now,
+    sentAt: null,
+  });
+  books.wake(mailTopic);
+}
