@@ -1,0 +1,48 @@
+import { accountById, agentById } from '../accounts/store.ts';
+import { thresholdOf } from '../accounts/terms.ts';
+import { approvalById, latestRejection } from '../approvals/store.ts';
+import type { Want } from '../db/table.ts';
+import type { Hints } from '../db/writer.ts';
+import type { Caller } from '../kernel/origin.ts';
+import { limitWants } from '../mandates/limits.ts';
+import { latestTally } from '../mandates/tallies.ts';
+import type { ApprovalKind } from '../schemas/approvals.ts';
+import { capWants } from './asking-caps.ts';
+import { approvalForReference } from './reference.ts';
+
+interface Outlook {
+  kind: ApprovalKind;
+  reference: string;
+  approvalId: string | undefined;
+  /** What it expects to spend; undefined if it may well ask at any amount. */
+  amountMinor: number | undefined;
+}
+
+/** All that a pass through a gate will read, so that a whole batch loads in two statements. */
+export function gateHints(
+  caller: Caller,
+  { kind, reference, approvalId, amountMinor }: Outlook,
+  ownWants: Want[],
+): Hints {
+  const accountWant = accountById.of(caller.accountId);
+  const agentWant = agentById.of(caller.actor);
+  return {
+    wants: [
+      accountWant,
+      agentWant,
+      latestTally.of(caller.actor),
+      approvalForReference(caller, kind, reference),
+      approvalId === undefined ? latestRejection.of(caller.actor) : approvalById.of(approvalId),
+      ...ownWants,
+    ],
+    thenWants(books) {
+      const account = books.loaded(accountWant);
+      const agent = books.loaded(agentWant);
+      if (!account || !agent) return [];
+      const wants = limitWants(account, agent, books.now);
+      const willAsk =
+        approvalId === undefined && (amountMinor === undefined || amountMinor >= thresholdOf(account, agent));
+      return willAsk ? [...wants, ...capWants(agent, books.now)] : wants;
+    },
+  };
+}

@@ -1,0 +1,41 @@
+import { refuseRejected } from '../approvals/refusals.ts';
+import { type Approval, latestForReference } from '../approvals/store.ts';
+import type { Books } from '../db/books.ts';
+import type { Want } from '../db/table.ts';
+import type { Origin } from '../kernel/origin.ts';
+import { Refusal } from '../kernel/refusal.ts';
+import type { ApprovalKind } from '../schemas/approvals.ts';
+
+export function approvalForReference(
+  { accountId, actor }: Origin,
+  kind: ApprovalKind,
+  reference: string,
+): Want<Approval> {
+  return latestForReference.of(accountId, reference, actor, kind);
+}
+
+/** A reference that has gone through may be sent again only as the same request, with or without its own approval. */
+export function refuseOtherRequest(
+  differences: string[],
+  usedApprovalId: string | null,
+  approvalId: string | undefined,
+): Refusal | undefined {
+  const fields =
+    approvalId === undefined || approvalId === usedApprovalId ? differences : [...differences, 'approvalId'];
+  if (fields.length === 0) return;
+  return new Refusal(
+    'reference_conflict',
+    `This reference went through for a request that differs in: ${fields.join(', ')}.`,
+    { fields },
+  );
+}
+
+/** No approval follows a rejected one, so the latest tells. */
+export async function refuseRejectedReference(
+  books: Books,
+  kind: ApprovalKind,
+  reference: string,
+): Promise<Refusal | undefined> {
+  const latest = await books.one(approvalForReference(books.origin, kind, reference));
+  return latest?.decision === 'rejected' ? refuseRejected(latest) : undefined;
+}

@@ -1,0 +1,79 @@
+import { currentDay } from '../accounts/account.ts';
+import type { Account, Agent } from '../accounts/store.ts';
+import { unattendedLimitOf } from '../accounts/terms.ts';
+import type { Books } from '../db/books.ts';
+import type { Want } from '../db/table.ts';
+import { formatMoney } from '../kernel/money.ts';
+import { Refusal } from '../kernel/refusal.ts';
+import { addSeconds, daySeconds, type Instant } from '../kernel/time.ts';
+import type { Allowance, Limits } from '../schemas/agents.ts';
+import { growthAfter, tallyUpTo } from './tallies.ts';
+
+interface Window {
+  name: 'daily' | 'rolling' | 'unattended';
+  limitMinor: number;
+  /** Spend after this instant counts. */
+  after: Instant;
+}
+
+function windowsOf(account: Account, agent: Agent, now: Instant): Window[] {
+  const { dailyLimitMinor, rollingLimit } = agent.mandate;
+  const unattendedLimitMinor = unattendedLimitOf(account, agent);
+  const windows: Window[] = [];
+  if (dailyLimitMinor !== null) {
+    windows.push({
+      name: 'daily',
+      limitMinor: dailyLimitMinor,
+      after: addSeconds(currentDay(account, now).start, -0.001),
+    });
+  }
+  if (rollingLimit !== null) {
+    windows.push({
+      name: 'rolling',
+      limitMinor: rollingLimit.amountMinor,
+      after: addSeconds(now, -rollingLimit.days * daySeconds),
+    });
+  }
+  if (unattendedLimitMinor !== null) {
+    windows.push({ name: 'unattended', limitMinor: unattendedLimitMinor, after: addSeconds(now, -daySeconds) });
+  }
+  return windows;
+}
+
+export function limitWants(account: Account, agent: Agent, now: Instant): Want[] {
+  return windowsOf(account, agent, now).map(({ after }) => tallyUpTo.of(agent.id, after));
+}
+
+function allowance(limitMinor: number, spentMinor: number): Allowance {
+  return { limitMinor, spentMinor, remainingMinor: Math.max(0, limitMinor - spentMinor) };
+}
+
+/** What is left of each of the agent's limits now. */
+export async function limitsOf(books: Books, account: Account, agent: Agent): Promise<Limits> {
+  const { perOrderLimitMinor } = agent.mandate;
+  const perOrder = perOrderLimitMinor === null ? null : allowance(perOrderLimitMinor, 0);
+  const limits: Limits = { perOrder, daily: null, rolling: null, unattended: null };
+  for (const { name, limitMinor, after } of windowsOf(account, agent, books.now)) {
+    limits[name] = allowance(
+      limitMinor,
+      await growthAfter(books, agent.id, name === 'unattended' ? name : 'spent', after),
+    );
+  }
+  return limits;
+}
+
+const hardStops = [
+  { name: 'perOrder', limit: 'per_order', words: 'per-order' },
+  { name: 'daily', limit: 'daily', words: 'daily' },
+  { name: 'rolling', limit: 'rolling', words: 'rolling' },
+] as const;
+
+/** Reaching a limit exactly is allowed. */
+export function refuseOverLimit(limits: Limits, amountMinor: number, currency: string): Refusal | undefined {
+  for (const { name, limit, words } of hardStops) {
+    const remainingMinor = limits[name]?.remainingMinor;
+    if (remainingMinor === undefined || amountMinor <= remainingMinor) continue;
+    const detail = `${formatMoney(amountMinor, currency)} is more than the ${formatMoney(remainingMinor, currency)} that the ${words} limit leaves.`;
+    return new Refusal('limit_exceeded', detail, { limit, remainingMinor });
+  }
+}
