@@ -6,10 +6,14 @@ import { accountRoutes } from './accounts/routes.ts';
 import { hostRoutes } from './actions/host-routes.ts';
 import { actionRoutes } from './actions/routes.ts';
 import { expirySweep } from './approvals/expiry-sweep.ts';
+import { approvalMail } from './approvals/mail/composers.ts';
 import { mailPending } from './approvals/notices.ts';
 import { approvalRoutes } from './approvals/routes.ts';
+import { auditFeature } from './audit/feature.ts';
 import { catalogRoutes } from './catalog/routes.ts';
+import { consoleFeature } from './console/feature.ts';
 import { keepRunning, type Worker } from './db/worker.ts';
+import { decisionsFeature } from './decisions/feature.ts';
 import { deploymentFeature } from './deployment/feature.ts';
 import { apiRouters } from './http/api-router.ts';
 import { createDoor } from './http/door.ts';
@@ -19,12 +23,18 @@ import type { Route } from './http/route.ts';
 import { drain } from './http/server.ts';
 import { serviceRoutes } from './http/service-routes.ts';
 import { Refusal } from './kernel/refusal.ts';
-import { mailSender } from './mail/sender.ts';
+import { mailFeature } from './mail/feature.ts';
 import { budgetRoutes } from './mandates/routes.ts';
+import { mcpFeature } from './mcp/feature.ts';
+import { metricsFeature } from './metrics/feature.ts';
 import { closeServices } from './open-services.ts';
 import { orderRoutes } from './orders/routes.ts';
+import { reviewFeature } from './review/feature.ts';
 import type { Feature, Services } from './services.ts';
+import { signInMail } from './signin/composers.ts';
+import { signInFeature } from './signin/feature.ts';
 import { walletRoutes } from './wallet/routes.ts';
+import { webhooksFeature } from './webhooks/feature.ts';
 
 export interface App {
   handle: RequestListener;
@@ -46,7 +56,15 @@ export function createApp(services: Services): App {
     { routes: agentRoutes(services, mailPending) },
     { routes: catalogRoutes(services) },
     { routes: walletRoutes(services) },
-    { workers: [mailSender(services, {})] },
+    decisionsFeature(services),
+    auditFeature(services),
+    mailFeature(services, { ...approvalMail(services), ...signInMail(services) }),
+    webhooksFeature(services),
+    mcpFeature(services, door),
+    reviewFeature(services),
+    signInFeature(services),
+    consoleFeature(services),
+    metricsFeature(services, door),
     deploymentFeature(services),
   ];
   const routes = features.flatMap((feature) => feature.routes ?? []);

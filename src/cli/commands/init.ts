@@ -1,13 +1,11 @@
 import type { Command } from 'commander';
-import { createAccount } from '../accounts/account.ts';
-import { validate } from '../kernel/validate.ts';
-import { newAccount } from '../schemas/accounts.ts';
-import { accepted, withServices } from './context.ts';
+import { createAccount } from '../../accounts/account.ts';
+import { validate } from '../../kernel/validate.ts';
+import { newAccount } from '../../schemas/accounts.ts';
+import { accepted, withServices } from '../context.ts';
 
-export function addInitCommand(program: Command): void {
-  program
-    .command('init')
-    .description('create an account, its owner and an admin key')
+export function define(command: Command): void {
+  command
     .requiredOption('--name <name>', "the account's name")
     .requiredOption('--email <address>', "the owner's email address")
     .requiredOption('--currency <code>', 'an ISO 4217 code, such as USD')

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import type { Command } from 'commander';
 import { destination, pino, stdTimeFunctions } from 'pino';
-import { createApp, startApp } from '../app.ts';
-import { createHttpServer, listen } from '../http/server.ts';
-import { openServices } from '../open-services.ts';
-import { readConfig } from './config.ts';
+import { createApp, startApp } from '../../app.ts';
+import { createHttpServer, listen } from '../../http/server.ts';
+import { openServices } from '../../open-services.ts';
+import { readConfig } from '../config.ts';
 
 async function serve(): Promise<void> {
   const config = readConfig(process.env);
@@ -24,6 +24,6 @@ async function serve(): Promise<void> {
   }
 }
 
-export function addServeCommand(program: Command): void {
-  program.command('serve').description('migrate the database and serve until SIGTERM').action(serve);
+export function define(command: Command): void {
+  command.action(serve);
 }

@@ -1,0 +1,5 @@
+import type { Feature, Services } from '../services.ts';
+
+export function metricsFeature(_services: Services, _door: unknown): Feature {
+  return {};
+}
