@@ -1,0 +1,30 @@
+import type { Result } from '../load/compare.ts';
+import { median } from '../load/statistics.ts';
+import { figure, ratio } from './figures.ts';
+import type { Table } from './table.ts';
+
+/** The last column holds the first result's rate as a multiple of each row's. */
+export function comparisonTable(title: string, results: Result[]): Table {
+  const [first] = results;
+  if (!first) throw new Error('Nothing was measured.');
+  return {
+    title,
+    columns: ['', 'Per second', 'Range of rounds', 'Median ms', 'p99 ms', `${first.name} ÷ this`],
+    rows: results.map((result) => [
+      result.name,
+      figure(result.perSecond),
+      `${figure(result.slowestPerSecond)} to ${figure(result.fastestPerSecond)}`,
+      figure(result.medianMs),
+      figure(result.p99Ms),
+      result === first ? '' : ratio(first.perSecond / result.perSecond),
+    ]),
+  };
+}
+
+export function durationsTable(title: string, durationsMs: Map<string, number[]>): Table {
+  return {
+    title,
+    columns: ['', 'Median ms', 'Slowest ms'],
+    rows: [...durationsMs].map(([name, times]) => [name, figure(median(times)), figure(Math.max(...times))]),
+  };
+}
