@@ -1,0 +1,31 @@
+import type { Context } from 'koa';
+import { readBytes } from '../http/body.ts';
+import { type FieldError, invalidField, Refusal } from '../kernel/refusal.ts';
+import { sizes } from '../kernel/sizes.ts';
+
+export interface Form {
+  /** Each text field's last value. Pass them through `validate`. */
+  fields: Record<string, string>;
+  /** For repeated fields and files. */
+  data: FormData;
+}
+
+/** Reads a URL-encoded or multipart form, unless the browser says that another site sent it. */
+export async function readForm(ctx: Context, limit: number = sizes.jsonBodyBytes): Promise<Form | Refusal> {
+  const bytes = await readBytes(ctx.req, limit);
+  if (bytes instanceof Refusal) return bytes;
+  if (['cross-site', 'same-site'].includes(ctx.get('sec-fetch-site'))) {
+    return new Refusal('forbidden', 'This form was sent from another site. Open the page itself and try again.');
+  }
+  const type = ctx.get('content-type') || 'application/x-www-form-urlencoded';
+  const data = await new Response(bytes, { headers: { 'content-type': type } }).formData().catch(() => undefined);
+  if (!data) return invalidField('', 'The body is not a form.');
+  const texts = [...data].filter((entry): entry is [string, string] => typeof entry[1] === 'string');
+  return { fields: Object.fromEntries(texts), data };
+}
+
+/** A refusal's messages by field path, to show beside each field. */
+export function errorsByField(refusal: Refusal | undefined): Record<string, string> {
+  const errors = (refusal?.evidence.errors ?? []) as FieldError[];
+  return Object.fromEntries(errors.toReversed().map(({ path, message }) => [path, message]));
+}
