@@ -2,22 +2,21 @@ import { availableParallelism, cpus, loadavg, totalmem, type } from 'node:os';
 import { type Options, parseOptions } from './options.ts';
 import { figure } from './report/figures.ts';
 import { toMarkdown } from './report/table.ts';
-import { basketsRow } from './rows/baskets.ts';
-import { loopsRow } from './rows/loops.ts';
-import { memoryRow } from './rows/memory.ts';
-import { latencyRow, ordersRow } from './rows/orders.ts';
-import { postgresRow } from './rows/postgres.ts';
 import type { Row } from './rows/row.ts';
-import { wakeRow } from './rows/wake.ts';
 
-const rows: Record<string, Row> = {
-  orders: ordersRow,
-  latency: latencyRow,
-  loops: loopsRow,
-  memory: memoryRow,
-  baskets: basketsRow,
-  wake: wakeRow,
-  postgres: postgresRow,
+// Only the rows that run are loaded, which keeps the load generator's heap small.
+const rows: Record<string, () => Promise<Row>> = {
+  orders: async () => (await import('./rows/orders.ts')).ordersRow,
+  latency: async () => (await import('./rows/orders.ts')).latencyRow,
+  loops: async () => (await import('./rows/loops.ts')).loopsRow,
+  memory: async () => (await import('./rows/memory.ts')).memoryRow,
+  accounts: async () => (await import('./rows/accounts.ts')).accountsRow,
+  baskets: async () => (await import('./rows/baskets.ts')).basketsRow,
+  mail: async () => (await import('./rows/mail.ts')).mailRow,
+  wake: async () => (await import('./rows/wake.ts')).wakeRow,
+  postgres: async () => (await import('./rows/postgres.ts')).postgresRow,
+  seed: async () => (await import('./rows/seed.ts')).seedRow,
+  history: async () => (await import('./rows/history.ts')).historyRow,
 };
 const headline = ['orders', 'latency', 'loops', 'memory'];
 
@@ -36,7 +35,8 @@ console.log(describeRun(options));
 for (const name of options.only) {
   const start = performance.now();
   try {
-    for await (const table of (rows[name] as Row)(options)) console.log(toMarkdown(table));
+    const row = (await rows[name]?.()) as Row;
+    for await (const table of row(options)) console.log(toMarkdown(table));
     console.error(`(${name} took ${figure((performance.now() - start) / 1000)} s)\n`);
   } catch (error) {
     console.error(`The ${name} row failed:`, error);

@@ -7,9 +7,9 @@ export const merchant = 'Northwind Supply';
 export const recipient = 'Depot 4';
 
 const smallQuantity = 2;
-const largeQuantity = 200;
+export const largeQuantity = 200;
 
-function kitOrder(quantity: number) {
+export function kitOrder(quantity: number) {
   return {
     reference: randomUUID(),
     currency: 'USD',

@@ -6,8 +6,9 @@ export interface Call {
   /** Any other status is an error, so a fast refusal is never counted as work. */
   expect: number;
   key?: string;
-  json?: unknown;
-  body?: string;
+  json?: object;
+  form?: Record<string, string>;
+  csv?: string;
   headers?: Record<string, string>;
 }
 
@@ -28,10 +29,10 @@ export class Connection {
   /** With `onChunk`, the body is handed over as it arrives and is not kept. */
   send(call: Call, onChunk?: (chunk: Buffer) => void): Promise<Reply> {
     const { method, path } = call;
-    const body = call.json === undefined ? call.body : JSON.stringify(call.json);
+    const { body, type } = encodeBody(call);
     const headers = { ...call.headers };
     if (call.key) headers.authorization = `Bearer ${call.key}`;
-    if (call.json !== undefined) headers['content-type'] = 'application/json';
+    if (type) headers['content-type'] = type;
 
     return new Promise((resolve, reject) => {
       const chunks: Buffer[] = [];
@@ -66,6 +67,12 @@ export class Connection {
   [Symbol.asyncDispose](): Promise<void> {
     return this.#client.destroy();
   }
+}
+
+function encodeBody({ json, form, csv }: Call): { body?: string; type?: string } {
+  if (json) return { body: JSON.stringify(json), type: 'application/json' };
+  if (form) return { body: String(new URLSearchParams(form)), type: 'application/x-www-form-urlencoded' };
+  return csv ? { body: csv, type: 'text/csv' } : {};
 }
 
 /** For set-up, where opening a socket for one call costs nothing that matters. */

@@ -28,13 +28,16 @@ export function placeOrder(connection: Connection, account: Account, order: obje
   return connection.send({ method: 'POST', path: '/v1/orders', key: account.agentKey, json: order, expect: 201 });
 }
 
+export async function askForOrder(connection: Connection, account: Account, order: object): Promise<string> {
+  const key = account.agentKey;
+  return approvalIdIn(await connection.send({ method: 'POST', path: '/v1/orders', key, json: order, expect: 403 }));
+}
+
 /** Returns the request that will resume the action. */
 export async function askForAction(connection: Connection, account: Account): Promise<{ approvalId: string }> {
   const params = largeParams();
   const action = { reference: params.reference, tool: buyTool, params, conversationId: account.conversationId };
-  const { code, approvalId } = (await sendAction(connection, account, action, 403)).json();
-  assert.equal(code, 'approval_required');
-  return { ...action, approvalId };
+  return { ...action, approvalId: approvalIdIn(await sendAction(connection, account, action, 403)) };
 }
 
 export function approveAsHost(connection: Connection, account: Account, approvalId: string): Promise<Reply> {
@@ -44,4 +47,10 @@ export function approveAsHost(connection: Connection, account: Account, approval
 
 function sendAction(connection: Connection, account: Account, json: object, expect: number): Promise<Reply> {
   return connection.send({ method: 'POST', path: '/v1/actions', key: account.agentKey, json, expect });
+}
+
+function approvalIdIn(refusal: Reply): string {
+  const { code, approvalId } = refusal.json();
+  assert.equal(code, 'approval_required');
+  return approvalId;
 }

@@ -7,16 +7,24 @@ import type { Table } from './table.ts';
 export function comparisonTable(title: string, results: Result[]): Table {
   const [first] = results;
   if (!first) throw new Error('Nothing was measured.');
+  const compared = results.length > 1;
   return {
     title,
-    columns: ['', 'Per second', 'Range of rounds', 'Median ms', 'p99 ms', `${first.name} ÷ this`],
+    columns: [
+      '',
+      'Per second',
+      'Range of rounds',
+      'Median ms',
+      'p99 ms',
+      ...(compared ? [`${first.name} ÷ this`] : []),
+    ],
     rows: results.map((result) => [
       result.name,
       figure(result.perSecond),
       `${figure(result.slowestPerSecond)} to ${figure(result.fastestPerSecond)}`,
       figure(result.medianMs),
       figure(result.p99Ms),
-      result === first ? '' : ratio(first.perSecond / result.perSecond),
+      ...(compared ? [ratio(first.perSecond / result.perSecond)] : []),
     ]),
   };
 }
