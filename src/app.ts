@@ -70,7 +70,8 @@ export function createApp(services: Services): App {
   const routes = features.flatMap((feature) => feature.routes ?? []);
   routes.push(...serviceRoutes([...routes], config.publicUrl, () => db.query(db.sql('deployment').select('id'))));
 
-  const koa = new Koa().use(envelope(config, log));
+  const observers = features.flatMap((feature) => feature.observe ?? []);
+  const koa = new Koa().use(envelope(config, log, observers));
   const otherRouters = features.flatMap((feature) => feature.router ?? []);
   for (const router of [...apiRouters(routes, door), ...otherRouters]) koa.use(router.routes());
   koa.use((ctx) =>

@@ -4,6 +4,7 @@ import type { Database } from './db/database.ts';
 import type { Signals } from './db/signals.ts';
 import type { Worker } from './db/worker.ts';
 import type { Writer } from './db/writer.ts';
+import type { Exchange } from './http/envelope.ts';
 import type { Route } from './http/route.ts';
 import type { Config } from './kernel/config.ts';
 import type { Clock } from './kernel/time.ts';
@@ -26,4 +27,5 @@ export interface Feature {
   /** Endpoints outside the JSON API and its OpenAPI document, such as pages. */
   router?: Router;
   workers?: Worker[];
+  observe?(exchange: Exchange): void;
 }

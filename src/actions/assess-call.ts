@@ -46,7 +46,9 @@ function assessRegistered({ tool, params }: ActionRequest, toolKey: string, sett
   const affectedCount = Array.isArray(counted) ? counted.length : asCount(counted);
   const isUnreadable = (amountPath !== null && amountMinor === null) || (countPath !== null && affectedCount === null);
   const isBulk = affectedCount !== null && affectedCount >= settings.bulkFrom;
-  const reversible = settings.reversible && !(isBulk && effect === 'delete');
+  // A count that cannot be read may mean everything.
+  const mayBeBulk = isBulk || (countPath !== null && affectedCount === null);
+  const reversible = settings.reversible && !(mayBeBulk && effect === 'delete');
   const spends = amountPath !== null;
 
   const triggers: Trigger[] = [];

@@ -10,6 +10,7 @@ import { newId } from '../kernel/ids.ts';
 import type { Caller } from '../kernel/origin.ts';
 import { invalidField, notFound, Refusal } from '../kernel/refusal.ts';
 import { addSeconds } from '../kernel/time.ts';
+import { hasHardLimit } from '../mandates/limits.ts';
 import type { ActionRequest, GoAhead } from '../schemas/actions.ts';
 import type { Services } from '../services.ts';
 import { assessCall } from './assess-call.ts';
@@ -74,6 +75,10 @@ async function decideAction(
 
   const settings = (await books.one(toolByName.of(account.id, tool)))?.settings;
   const { call, amountMinor, triggers } = assessCall(request, settings, conversation?.tainted ?? false);
+  if (settings?.amountPath && amountMinor === null && hasHardLimit(agent)) {
+    const cause = `${settings.amountPath} must be a whole number of minor units, so that it can be held to the agent's limits.`;
+    return invalidField('params', cause);
+  }
   const marks = (): string[] => [`call ${call.toolKey}`];
   const needsNoClearing = settings?.effect === 'read' && request.approvalId === undefined;
   const approval = needsNoClearing

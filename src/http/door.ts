@@ -34,6 +34,7 @@ export function createDoor(authenticator: Authenticator, requestsPerSecond: numb
     if (!recalled) await limit(identity.keyId);
 
     const caller: Caller = { ...identity, correlationId, address };
+    ctx.state.accountId = caller.accountId;
     ctx.state.actor = caller.actor;
     if (!roles.includes(caller.role)) {
       return new Refusal(

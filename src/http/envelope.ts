@@ -10,6 +10,19 @@ export interface EnvelopeSettings {
   trustedProxies: string[];
 }
 
+/** One answered request. `route` is the pattern and never the URL, which may hold a token. */
+export interface Exchange {
+  method: string;
+  route: string | undefined;
+  status: number;
+  /** The refusal's, if there was one. */
+  code: string | undefined;
+  accountId: string | undefined;
+  actor: string | undefined;
+  correlationId: string;
+  ms: number;
+}
+
 /** The public side of a thrown error. Its own message goes to the log alone. */
 export function refusalFor(error: unknown, log: Logger, correlationId: string): Refusal {
   if (error instanceof Unavailable) {
@@ -21,7 +34,11 @@ export function refusalFor(error: unknown, log: Logger, correlationId: string): 
 }
 
 /** What every request gets: a correlation id, safe headers, a problem in place of a crash, and one log line. */
-export function envelope({ publicUrl, trustedProxies }: EnvelopeSettings, log: Logger): Middleware {
+export function envelope(
+  { publicUrl, trustedProxies }: EnvelopeSettings,
+  log: Logger,
+  observers: ((exchange: Exchange) => void)[],
+): Middleware {
   const safeHeaders = new Map([
     ['Cache-Control', 'no-store'],
     ['Content-Security-Policy', "default-src 'none'; frame-ancestors 'none'"],
@@ -43,10 +60,19 @@ export function envelope({ publicUrl, trustedProxies }: EnvelopeSettings, log: L
     } catch (error) {
       sendProblem(ctx, refusalFor(error, log, correlationId));
     }
-    // The route's pattern and never the URL, which may hold a token.
-    state.route ??= ctx.routerPath;
-    state.ms = Math.round(performance.now() - started);
-    const { route, code, actor, ms } = state;
-    log.info({ method: ctx.method, route, status: ctx.status, code, actor, correlationId, ms }, 'request');
+    const { route = ctx.routerPath, code, accountId, actor } = state;
+    const ms = Math.round((performance.now() - started) * 10) / 10;
+    const exchange: Exchange = {
+      method: ctx.method,
+      route,
+      status: ctx.status,
+      code,
+      accountId,
+      actor,
+      correlationId,
+      ms,
+    };
+    log.info(exchange, 'request');
+    for (const observe of observers) observe(exchange);
   };
 }

@@ -68,6 +68,10 @@ const hardStops = [
   { name: 'rolling', limit: 'rolling', words: 'rolling' },
 ] as const;
 
+export function hasHardLimit({ mandate }: Agent): boolean {
+  return mandate.perOrderLimitMinor !== null || mandate.dailyLimitMinor !== null || mandate.rollingLimit !== null;
+}
+
 /** Reaching a limit exactly is allowed. */
 export function refuseOverLimit(limits: Limits, amountMinor: number, currency: string): Refusal | undefined {
   for (const { name, limit, words } of hardStops) {

@@ -2,9 +2,9 @@ import type { Standing } from '../gate/admit.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import type { QuoteRequest } from '../schemas/orders.ts';
 
-/** Names match whatever their letter case, spacing or Unicode form. */
-export function comparable(name: string): string {
-  return name.normalize('NFC').trim().replace(/\s+/g, ' ').toLowerCase();
+/** A to Z only: wider folding would let a look-alike, such as the Kelvin sign for K, onto an allow-list. */
+function foldCase(name: string): string {
+  return name.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
 }
 
 function outside(field: string, detail: string): Refusal {
@@ -18,7 +18,7 @@ function refuseUnlisted(
 ): Refusal | undefined {
   if (allowed === null) return;
   if (name === undefined) return outside(field, `The mandate lists the allowed ${field}s, so the order must name one.`);
-  if (allowed.includes(name) || allowed.map(comparable).includes(comparable(name))) return;
+  if (allowed.includes(name) || allowed.map(foldCase).includes(foldCase(name))) return;
   return outside(field, `This ${field} is not on the mandate's list.`);
 }
 

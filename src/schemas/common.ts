@@ -25,10 +25,13 @@ export const currency = z
   .refine((code) => currencyDigits.has(code), 'Give an ISO 4217 code in capitals, such as USD.');
 
 export const instant = z.string().meta({ format: 'date-time' });
-export const instantInput = z.iso.datetime({ offset: true }).overwrite((value) => {
-  const time = new Date(value);
-  return Number.isNaN(time.getTime()) ? value : time.toISOString();
-});
+export const instantInput = z.iso
+  .datetime({ offset: true })
+  .overwrite((value) => {
+    const time = new Date(value);
+    return Number.isNaN(time.getTime()) ? value : time.toISOString();
+  })
+  .refine((value) => /^\d/.test(value), 'Give a time between the years 0 and 9999.');
 
 export const timeZone = z.string().refine((zone) => {
   try {
