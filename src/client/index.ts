@@ -1,0 +1,17 @@
+export type { NextMove, RefusalCode } from '../kernel/refusal.ts';
+export type * from '../schemas/accounts.ts';
+export type * from '../schemas/actions.ts';
+export type * from '../schemas/agents.ts';
+export type * from '../schemas/approvals.ts';
+export type * from '../schemas/catalog.ts';
+export type { JsonObject, Page, PageQuery, Problem } from '../schemas/common.ts';
+export type * from '../schemas/conversations.ts';
+export type * from '../schemas/orders.ts';
+export type * from '../schemas/wallet.ts';
+export type * from '../schemas/webhooks.ts';
+export type { WaitOptions } from './approvals.ts';
+export { Countersign } from './countersign.ts';
+export { ApprovalRequiredError, ConnectionError, CountersignError, NotRunError, VerificationError } from './errors.ts';
+export type { GuardedCallOptions, GuardOptions } from './guard.ts';
+export type { CallOptions, ClientOptions, Listing } from './transport.ts';
+export { verifyWebhook } from './webhooks.ts';

@@ -1,0 +1,19 @@
+import type { PageQuery } from '../schemas/common.ts';
+import type { CreditResult, Transfer, WalletEntryView, WalletView } from '../schemas/wallet.ts';
+import type { CallOptions, Listing, Transport } from './transport.ts';
+
+export class Wallet {
+  constructor(private readonly http: Transport) {}
+
+  get(options?: CallOptions): Promise<WalletView> {
+    return this.http.json('GET', '/v1/wallet', options);
+  }
+
+  credit(credit: Transfer, options?: CallOptions): Promise<CreditResult> {
+    return this.http.json('POST', '/v1/wallet/credits', { ...options, json: credit, repeatable: true });
+  }
+
+  entries(query?: Partial<PageQuery>, options?: CallOptions): Listing<WalletEntryView> {
+    return this.http.list('/v1/wallet/entries', query, options);
+  }
+}
