@@ -1,3 +1,4 @@
+import type { Reader } from '../db/session.ts';
 import { Table } from '../db/table.ts';
 
 export interface EventRow {
@@ -14,6 +15,17 @@ export const events = new Table<EventRow>({
   primaryKey: ['accountId', 'seq'],
   columns: { accountId: 'text', seq: 'integer', type: 'text', correlationId: 'text', body: 'text' },
 });
+
+/** The next events after this seq, oldest first. Pass -1 to start at the beginning. */
+export function eventsAfter(
+  reader: Reader,
+  accountId: string,
+  seq: number,
+  limit: number,
+): Promise<Pick<EventRow, 'seq' | 'type' | 'body'>[]> {
+  const query = reader.sql(events.name).select('seq', 'type', 'body').where({ accountId });
+  return reader.query(query.where('seq', '>', seq).orderBy('seq').limit(limit));
+}
 
 /** The root of a complete subtree of 2^height events. */
 export interface TreeNode {
