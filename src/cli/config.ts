@@ -65,6 +65,13 @@ export const environment = z.object({
     .describe(
       'Private or loopback CIDRs, separated by commas, that webhooks may be sent to. Public addresses are always allowed.',
     ),
+  COUNTERSIGN_METRICS_KEY: z
+    .string()
+    .min(32)
+    .optional()
+    .describe(
+      "A secret of 32 characters or more that reads every account's metrics, and the node's own, at `/metrics`. An admin or auditor key reads its own account's.",
+    ),
   COUNTERSIGN_LOG_LEVEL: z
     .enum(['debug', 'info', 'warn', 'error', 'silent'])
     .default('info')
@@ -94,6 +101,7 @@ export function readConfig(variables: Record<string, string | undefined>): Confi
     trustedProxies: env.COUNTERSIGN_TRUSTED_PROXIES ?? [],
     rateLimit: env.COUNTERSIGN_RATE_LIMIT,
     webhookAllowedRanges: env.COUNTERSIGN_WEBHOOK_ALLOWED_RANGES ?? [],
+    metricsKey: env.COUNTERSIGN_METRICS_KEY,
     logLevel: env.COUNTERSIGN_LOG_LEVEL,
   };
 }

@@ -92,8 +92,7 @@ export class Writer {
         // The batch is chosen once the transaction has begun, so that it takes in whatever arrived meanwhile.
         await this.commit(() => (jobs = this.takeBatch()));
       } catch (error) {
-        // If the transaction could not even begin, the rest of the queue would only wait to fail the same way.
-        await this.recover(jobs ?? this.take(this.queue.length), error);
+        await this.recover(jobs, error);
       }
     }
     this.draining = undefined;
@@ -113,11 +112,15 @@ export class Writer {
     return jobs;
   }
 
-  private async recover(jobs: Job[], error: unknown): Promise<void> {
-    for (const job of jobs) {
+  private async recover(jobs: Job[] = [], error: unknown): Promise<void> {
+    if (jobs.length === 0 || error instanceof Unavailable) {
+      // The rest of the queue would only wait, batch after batch, to fail the same way.
+      for (const job of [...jobs, ...this.take(this.queue.length)]) job.reject(error);
+    } else if (jobs.length === 1) {
+      jobs[0]?.reject(error);
+    } else {
       // One faulty request must not fail its neighbours. Nothing was committed, so each can run again alone.
-      if (jobs.length > 1 && !(error instanceof Unavailable)) await this.commit(() => [job]).catch(job.reject);
-      else job.reject(error);
+      for (const job of jobs) await this.commit(() => [job]).catch(job.reject);
     }
   }
 

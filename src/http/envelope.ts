@@ -2,6 +2,7 @@ import type { Middleware } from 'koa';
 import type { Logger } from 'pino';
 import { newId } from '../kernel/ids.ts';
 import { Refusal, Unavailable } from '../kernel/refusal.ts';
+import { releaseBody } from './body.ts';
 import { clientAddress } from './client-address.ts';
 import { sendProblem } from './problem.ts';
 
@@ -60,6 +61,7 @@ export function envelope(
     } catch (error) {
       sendProblem(ctx, refusalFor(error, log, correlationId));
     }
+    releaseBody(ctx.req);
     const { route = ctx.routerPath, code, accountId, actor } = state;
     const ms = Math.round((performance.now() - started) * 10) / 10;
     const exchange: Exchange = {

@@ -15,5 +15,7 @@ export interface Config {
   rateLimit: number;
   /** Private ranges that webhooks may be sent to. */
   webhookAllowedRanges: string[];
+  /** Reads every account's metrics, and the node's own. */
+  metricsKey?: string;
   logLevel: string;
 }
