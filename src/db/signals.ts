@@ -4,6 +4,9 @@ export interface Watch extends Disposable {
   changed(timeoutMs: number): Promise<boolean>;
 }
 
+// Every watch has this topic, so that one with no other still hears `close`.
+const anyTopic = '*';
+
 /** Wakes whoever waits on a topic, such as an approval's id. A wake carries no data: the waiter reads again. */
 export class Signals {
   private readonly listeners = new Map<string, Set<() => void>>();
@@ -16,7 +19,7 @@ export class Signals {
   }
 
   wakeAll(): void {
-    this.wake(this.listeners.keys());
+    this.wake([anyTopic]);
   }
 
   /** Ends every wait, so that long polls and streams do not hold up a shutdown. */
@@ -25,7 +28,8 @@ export class Signals {
     this.wakeAll();
   }
 
-  watch(topics: string[], abort?: AbortSignal): Watch {
+  watch(ownTopics: string[], abort?: AbortSignal): Watch {
+    const topics = [anyTopic, ...ownTopics];
     let hasNews = false;
     let release = (): void => {};
     const listener = (): void => {
