@@ -1,3 +1,14 @@
 import type { Knex } from 'knex';
+import { execute, isPostgres } from './ddl.ts';
 
-export async function up(_knex: Knex): Promise<void> {}
+// Every index here slows each ask, decision and use, so two serve all the filters. See src/decisions/categories.ts.
+export async function up(knex: Knex): Promise<void> {
+  await execute(
+    knex,
+    `alter table approvals add column category text generated always as (
+      agent_id || ' ' || kind || ' ' || status || ' ' || coalesce(decision, '') || ' ' || coalesce(approver, '')
+    ) ${isPostgres(knex) ? 'stored' : 'virtual'};
+    create index approvals_by_category on approvals (category, seq);
+    create index approvals_by_amount on approvals (category, amount_minor, seq) where amount_minor is not null`,
+  );
+}

@@ -1,5 +1,7 @@
+import type { Knex } from 'knex';
 import type { Reader } from '../db/session.ts';
 import { Table } from '../db/table.ts';
+import type { Subtree } from '../proof/inclusion.ts';
 
 export interface EventRow {
   accountId: string;
@@ -43,3 +45,18 @@ export const treeNodes = new Table<TreeNode>({
 
 /** Lower nodes are cheaper to hash again from their 32 events than to write with every order. */
 export const lowestStoredHeight = 5;
+
+/** The stored nodes of these subtrees. */
+export function readNodes(reader: Reader, accountId: string, subtrees: Subtree[]): Promise<TreeNode[]> {
+  const positions = [...new Set(subtrees.map(({ position }) => position))];
+  const heights = [...new Set(subtrees.map(({ height }) => height))];
+  // Both planners seek on two lists, where a list of pairs makes SQLite scan.
+  return reader.rows(treeNodes, (query) =>
+    query.where({ accountId }).whereIn('height', heights).whereIn('position', positions),
+  );
+}
+
+/** The seqs of the events with this correlation id, as a subquery. */
+export function seqsOfCorrelation(sql: Knex, correlationId: string): Knex.QueryBuilder {
+  return sql(events.name).select('seq').where({ correlationId });
+}

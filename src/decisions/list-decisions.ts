@@ -1,18 +1,54 @@
+import type { Knex } from 'knex';
+import { isOpen } from '../approvals/status.ts';
 import { type Approval, approvals } from '../approvals/store.ts';
+import { seqsOfCorrelation } from '../audit/store.ts';
 import { readPage } from '../db/paging.ts';
 import type { Page } from '../schemas/common.ts';
 import type { DecisionsQuery } from '../schemas/decisions.ts';
 import type { Services } from '../services.ts';
-import { whereDecision, whereWithin } from './conditions.ts';
-import { spanOf } from './seq-span.ts';
+import { firstInCategories, matchingCategories, overdueSeqs } from './categories.ts';
+import { whereDecision } from './conditions.ts';
+import { leadingPart, pastCursor, type SeqSpan, spanOf, whereWithin } from './seq-span.ts';
 
-export async function listDecisions(
+/** Filters that pass one record in this many, or more, fill a page soonest by a plain scan. */
+const scannedForEachRow = 30;
+
+/** Finds, by the cheapest way, a few records that must hold the page, and applies every filter to those. */
+export function listDecisions(
   { db, clock }: Services,
   accountId: string,
-  query: DecisionsQuery,
+  filters: DecisionsQuery,
 ): Promise<Page<Approval>> {
-  const span = await spanOf(db, approvals.name, accountId, query);
-  return readPage(db, approvals, query, (rows) =>
-    whereDecision(whereWithin(rows, accountId, span), query, clock.now()),
-  );
+  const { reference, correlationId, status, limit, cursor, order = 'desc' } = filters;
+  const { dialect } = db.engine;
+  const now = clock.now();
+  return db.snapshot(async (session) => {
+    const { sql } = session;
+    const span = pastCursor(await spanOf(session, approvals.name, accountId, filters), cursor, order);
+    function pageIn(part: SeqSpan, seqs?: Knex.QueryBuilder): Promise<Page<Approval>> {
+      return readPage(session, approvals, { limit, order }, (query) => {
+        if (seqs) query.whereIn('seq', seqs);
+        return whereDecision(whereWithin(query, accountId, part), { sql, filters, now });
+      });
+    }
+
+    if (correlationId !== undefined) return pageIn(span, seqsOfCorrelation(sql, correlationId));
+    if (reference !== undefined) return pageIn(span, sql(approvals.name).select('seq').where({ accountId, reference }));
+
+    const rows = limit * scannedForEachRow;
+    const nearest = await leadingPart(session, approvals.name, accountId, span, { order, rows });
+    const page = await pageIn(nearest);
+    if (page.nextCursor !== null || nearest === span) return page;
+
+    const overdue =
+      status && (isOpen(status) || status === 'expired') ? await overdueSeqs(session, accountId, now) : [];
+    const categories = await matchingCategories(session, accountId, filters);
+    const count = limit + 1 + overdue.length;
+    const seqs = [
+      ...(await firstInCategories(session, dialect, { categories, filters, span, order, count })),
+      ...overdue,
+    ];
+    const list = JSON.stringify(seqs.map((seq) => [seq]));
+    return pageIn(span, sql.select(sql.raw('cast(k.value->>0 as bigint)')).fromRaw(dialect.elements('?'), [list]));
+  });
 }

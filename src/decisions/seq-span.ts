@@ -1,9 +1,12 @@
+import type { Knex } from 'knex';
 import { accountOf } from '../accounts/store.ts';
 import { headOf } from '../audit/checkpoint.ts';
 import type { Reader } from '../db/session.ts';
 import { spanOfDate } from '../kernel/local-day.ts';
 import type { Instant } from '../kernel/time.ts';
 import type { DecisionFilters } from '../schemas/decisions.ts';
+
+export type Direction = 'asc' | 'desc';
 
 /** A stretch of an account's log. Each record has the number of the event that made it. */
 export interface SeqSpan {
@@ -45,4 +48,28 @@ export async function spanOf(
   }
   const { size } = await headOf(reader, accountId);
   return { start: from ? await seqAt(from, 'start') : 0, end: to ? Math.min(size, await seqAt(to, 'end')) : size };
+}
+
+export function whereWithin(query: Knex.QueryBuilder, accountId: string, { start, end }: SeqSpan): Knex.QueryBuilder {
+  return query.where({ accountId }).where('seq', '>=', start).where('seq', '<', end);
+}
+
+export function pastCursor({ start, end }: SeqSpan, cursor: string | undefined, order: Direction): SeqSpan {
+  if (cursor === undefined) return { start, end };
+  const seq = Number(cursor);
+  return order === 'asc' ? { start: Math.max(start, seq + 1), end } : { start, end: Math.min(end, seq) };
+}
+
+/** The part of a span that holds a table's first rows in this order. It is the span itself if they are all there is. */
+export async function leadingPart(
+  reader: Reader,
+  table: string,
+  accountId: string,
+  span: SeqSpan,
+  { order, rows }: { order: Direction; rows: number },
+): Promise<SeqSpan> {
+  const within = whereWithin(reader.sql(table).select('seq'), accountId, span);
+  const [next] = await reader.query<{ seq: number }[]>(within.orderBy('seq', order).offset(rows).limit(1));
+  if (!next) return span;
+  return order === 'asc' ? { start: span.start, end: next.seq } : { start: next.seq + 1, end: span.end };
 }

@@ -14,6 +14,11 @@ export function nodeHash(left: string, right: string): string {
   return hash('sha256', pair);
 }
 
+/** The root over complete subtrees that lie side by side, largest first. */
+export function joinSubtrees(hashes: string[]): string {
+  return hashes.length === 0 ? hash('sha256', '') : hashes.reduceRight((right, left) => nodeHash(left, right));
+}
+
 /** Told of each subtree as it becomes complete: the one of 2^height leaves, at that position in its row. */
 export type OnSubtree = (height: number, position: number, hash: string) => void;
 
@@ -36,6 +41,6 @@ export class GrowingTree {
   }
 
   rootHash(): string {
-    return this.size === 0 ? hash('sha256', '') : this.frontier.reduceRight((right, left) => nodeHash(left, right));
+    return joinSubtrees(this.frontier);
   }
 }

@@ -1,0 +1,43 @@
+import type { AuditEvent } from '../db/log-head.ts';
+import { Refusal } from '../kernel/refusal.ts';
+import { verifyInclusion } from '../proof/inclusion.ts';
+import { joinSubtrees, leafHash } from '../proof/merkle.ts';
+import type { Services } from '../services.ts';
+import { eventFaults, replayApproval, type SignatureState, signatureOf, subjectFaults } from './replay-approval.ts';
+import { proveTrail } from './trail.ts';
+
+export interface DecisionCheck {
+  signature: SignatureState;
+  /** Whether each event of its trail hashes up to the log's present root. */
+  isProven: boolean;
+  logSize: number;
+  /** Sentences on where the record differs from its events or its digest. */
+  faults: string[];
+}
+
+export async function checkDecision(
+  services: Services,
+  accountId: string,
+  approvalId: string,
+): Promise<DecisionCheck | Refusal> {
+  const proven = await proveTrail(services, accountId, approvalId);
+  if (proven instanceof Refusal) return proven;
+  const { approval, head, proofs } = proven;
+  const { size } = head;
+  const rootHash = joinSubtrees(head.frontier);
+  const own = proofs
+    .map(({ leaf }): AuditEvent => JSON.parse(leaf))
+    .filter(({ data }) => data.approvalId === approvalId);
+  const expected = own.reduce(replayApproval, {});
+  const faults = 'seq' in expected ? eventFaults(expected, approval) : ['has no event that made it'];
+  return {
+    signature: signatureOf(services.keyring, approval),
+    isProven:
+      proofs.length > 0 &&
+      proofs.every(({ seq, leaf, path }) =>
+        verifyInclusion({ index: seq, size, leafHash: leafHash(leaf), path, rootHash }),
+      ),
+    logSize: size,
+    faults: [...faults, ...subjectFaults(approval)].map((fault) => `The record ${fault}.`),
+  };
+}
