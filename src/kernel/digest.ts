@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
-import canonicalize from 'canonicalize';
+import { stringify } from 'safe-stable-stringify';
 
-/** The RFC 8785 form. */
+/** The RFC 8785 form: for what `validate` lets in, that is JSON.stringify with members in code unit order. */
 export function canonicalJson(value: unknown): string {
-  return canonicalize(value) as string;
+  return stringify(value) as string;
 }
 
 export function digestOf(value: unknown): string {

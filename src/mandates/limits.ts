@@ -7,41 +7,42 @@ import { formatMoney } from '../kernel/money.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import { addSeconds, daySeconds, type Instant } from '../kernel/time.ts';
 import type { Allowance, Limits } from '../schemas/agents.ts';
-import { growthAfter, tallyUpTo } from './tallies.ts';
+import { growth, latestTally, type Tally, tallyUpTo } from './tallies.ts';
 
 interface Window {
   name: 'daily' | 'rolling' | 'unattended';
   limitMinor: number;
-  /** Spend after this instant counts. */
-  after: Instant;
+  /** The agent's totals just before the window opens. */
+  start: Want<Tally>;
 }
 
-function windowsOf(account: Account, agent: Agent, now: Instant): Window[] {
+function findWindows(account: Account, agent: Agent, now: Instant): Window[] {
   const { dailyLimitMinor, rollingLimit } = agent.mandate;
   const unattendedLimitMinor = unattendedLimitOf(account, agent);
   const windows: Window[] = [];
-  if (dailyLimitMinor !== null) {
-    windows.push({
-      name: 'daily',
-      limitMinor: dailyLimitMinor,
-      after: addSeconds(currentDay(account, now).start, -0.001),
-    });
+  function add(name: Window['name'], limitMinor: number, after: Instant): void {
+    windows.push({ name, limitMinor, start: tallyUpTo.of(agent.id, after) });
   }
-  if (rollingLimit !== null) {
-    windows.push({
-      name: 'rolling',
-      limitMinor: rollingLimit.amountMinor,
-      after: addSeconds(now, -rollingLimit.days * daySeconds),
-    });
-  }
-  if (unattendedLimitMinor !== null) {
-    windows.push({ name: 'unattended', limitMinor: unattendedLimitMinor, after: addSeconds(now, -daySeconds) });
-  }
+  if (dailyLimitMinor !== null) add('daily', dailyLimitMinor, addSeconds(currentDay(account, now).start, -0.001));
+  if (rollingLimit !== null) add('rolling', rollingLimit.amountMinor, addSeconds(now, -rollingLimit.days * daySeconds));
+  if (unattendedLimitMinor !== null) add('unattended', unattendedLimitMinor, addSeconds(now, -daySeconds));
   return windows;
 }
 
+// An agent's requests in one batch share its row and their `now`, so the date arithmetic is done once for them all.
+const knownWindows = new WeakMap<Agent, { account: Account; now: Instant; windows: Window[] }>();
+
+function windowsOf(account: Account, agent: Agent, now: Instant): Window[] {
+  let known = knownWindows.get(agent);
+  if (known?.account !== account || known.now !== now) {
+    known = { account, now, windows: findWindows(account, agent, now) };
+    knownWindows.set(agent, known);
+  }
+  return known.windows;
+}
+
 export function limitWants(account: Account, agent: Agent, now: Instant): Want[] {
-  return windowsOf(account, agent, now).map(({ after }) => tallyUpTo.of(agent.id, after));
+  return windowsOf(account, agent, now).map(({ start }) => start);
 }
 
 function allowance(limitMinor: number, spentMinor: number): Allowance {
@@ -53,10 +54,11 @@ export async function limitsOf(books: Books, account: Account, agent: Agent): Pr
   const { perOrderLimitMinor } = agent.mandate;
   const perOrder = perOrderLimitMinor === null ? null : allowance(perOrderLimitMinor, 0);
   const limits: Limits = { perOrder, daily: null, rolling: null, unattended: null };
-  for (const { name, limitMinor, after } of windowsOf(account, agent, books.now)) {
+  const latest = await books.one(latestTally.of(agent.id));
+  for (const { name, limitMinor, start } of windowsOf(account, agent, books.now)) {
     limits[name] = allowance(
       limitMinor,
-      await growthAfter(books, agent.id, name === 'unattended' ? name : 'spent', after),
+      growth(name === 'unattended' ? name : 'spent', await books.one(start), latest),
     );
   }
   return limits;

@@ -29,16 +29,19 @@ type Totals = Pick<Tally, 'spent' | 'unattended' | 'asks'>;
 
 const nothingYet: Totals = { spent: '0', unattended: '0', asks: 0 };
 
-/** How much one of the totals has grown after an instant that is in the past. */
+/** How much one of the totals grew between two tallies. Undefined stands for the time before the first. */
+export function growth(total: keyof Totals, from: Totals = nothingYet, to: Totals = nothingYet): number {
+  return Number(BigInt(to[total]) - BigInt(from[total]));
+}
+
+/** Its growth after an instant that is in the past. */
 export async function growthAfter(
   books: Books,
   agentId: string,
   total: keyof Totals,
   instant: Instant,
 ): Promise<number> {
-  const latest = (await books.one(latestTally.of(agentId))) ?? nothingYet;
-  const before = (await books.one(tallyUpTo.of(agentId, instant))) ?? nothingYet;
-  return Number(BigInt(latest[total]) - BigInt(before[total]));
+  return growth(total, await books.one(tallyUpTo.of(agentId, instant)), await books.one(latestTally.of(agentId)));
 }
 
 export async function addToTally(

@@ -1,6 +1,8 @@
+import canonicalize from 'canonicalize';
 import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import t from 'tap';
+import { canonicalJson } from '../../src/kernel/digest.ts';
 import { localDate, localDay } from '../../src/kernel/local-day.ts';
 import { formatMoney, toDecimal } from '../../src/kernel/money.ts';
 import { addSeconds } from '../../src/kernel/time.ts';
@@ -71,5 +73,16 @@ t.test('any text is one Markdown code span', async (t) => {
       const [span, ...rest] = markdown.parseInline(markdownCode(value), {})[0].children;
       return rest.length === 0 && span.type === 'code_inline' && span.content === visibleText(value);
     }),
+  );
+});
+
+t.test('our canonical JSON agrees with an outside RFC 8785 library', async (t) => {
+  const awkward = JSON.parse(
+    '{"10":1,"9":2,"__proto__":{"b":-0,"a":1e-7},"toJSON":"x","\\ud83d\\ude00":0,"\\ufb33":"\\u007f\\u2028"}',
+  );
+  t.equal(canonicalJson(awkward), canonicalize(awkward));
+  holds(
+    t,
+    fc.property(fc.jsonValue({ stringUnit: 'binary' }), (value) => canonicalJson(value) === canonicalize(value)),
   );
 });
