@@ -1,5 +1,5 @@
 // The reference pages are made from the code's own tables. `npm run docs` writes them; a test says when they are stale.
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { environment } from '../src/cli/config.ts';
 import { type NextMove, refusals } from '../src/kernel/refusal.ts';
@@ -81,7 +81,57 @@ ${table(
 )}
 `;
 
+const promises = [
+  [
+    'Fail closed',
+    'A request that needs approval makes no order, debit or go-ahead without a verified one. An error is a no.',
+  ],
+  ['An agent cannot approve', 'No key, id, URL or reply that an agent is given can decide, or change its mandate.'],
+  ['Only a person decides', 'A page load, mail scanner, timer or model never does.'],
+  [
+    'What was shown is what runs',
+    "An approval holds for one agent, amount, currency, reference, deadline and request's digest.",
+  ],
+  ['Once', 'An approval yields one order or go-ahead at most, through retries, races, crashes, nodes and restores.'],
+  ['No is final', 'A rejected reference stays rejected, and a deadline is never extended.'],
+  [
+    'Approval is not funding',
+    'A yes overrides neither the wallet nor a limit. Money is conserved, and no wallet goes below zero.',
+  ],
+  [
+    'Acknowledged means durable',
+    'A change, its audit event and its mail are synced to disk together before the reply.',
+  ],
+  ['History is provable', 'An export can be checked offline, and a rewrite shows against any earlier checkpoint.'],
+  ['Accounts are sealed', "Another account's id, or another agent's, looks like one that does not exist."],
+];
+
+const testFolder = new URL('../test/', import.meta.url);
+
+/** A test says which promise it holds by starting its name with "promise 5,". */
+export function testsOfPromise(number: number): string[] {
+  const title = new RegExp(`(['"\`])promise ${number}, (.+?)\\1,`, 'g');
+  return readdirSync(testFolder, { recursive: true, encoding: 'utf8' })
+    .filter((path) => path.endsWith('.ts'))
+    .sort()
+    .flatMap((path) =>
+      [...readFileSync(new URL(path, testFolder), 'utf8').matchAll(title)].map(
+        ([, , story = '']) =>
+          `- [${path}](../test/${path}): ${story.replace(/^[^:]+: /, '').replace(/\$\{[^}]+\}/g, '…')}`,
+      ),
+    );
+}
+
+const promisesPage = `# Promises
+
+These hold as long as the agent cannot read the data folder and, unless its principal has a passkey, cannot read the
+principal's mail. The tests under each run on SQLite and on PostgreSQL, except those in \`browser/\`, which run on
+SQLite. The [fault campaign](operating.md) checks them again while it kills processes and breaks connections.
+
+${promises.map(([name, meaning], at) => `## ${at + 1}. ${name}\n\n${meaning}\n\n${testsOfPromise(at + 1).join('\n')}\n`).join('\n')}`;
+
 export const referencePages = new Map([
+  [fileURLToPath(new URL('../docs/promises.md', import.meta.url)), promisesPage],
   [fileURLToPath(new URL('../docs/errors.md', import.meta.url)), errors],
   [fileURLToPath(new URL('../docs/configuration.md', import.meta.url)), configuration],
 ]);
