@@ -59,7 +59,7 @@ const risks: Record<NonNullable<ToolCall['risk']>, string> = {
 };
 
 export function riskOf({ riskLevel, risk }: ToolCall): string {
-  return `${riskLevel}: ${risk ? risks[risk] : 'the tool is not registered'}`;
+  return `${riskLevel} (${risk ? risks[risk] : 'the tool is not registered'})`;
 }
 
 export interface ParameterRow {
