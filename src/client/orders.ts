@@ -1,3 +1,4 @@
+import type { ExportQuery } from '../schemas/decisions.ts';
 import type {
   OrderRequest,
   OrdersQuery,
@@ -9,7 +10,7 @@ import type {
 } from '../schemas/orders.ts';
 import type { Transfer } from '../schemas/wallet.ts';
 import { type Approvals, askAndWait, type WaitOptions } from './approvals.ts';
-import { type CallOptions, type Listing, path, type Transport } from './transport.ts';
+import { type Bytes, type CallOptions, type Listing, path, type Transport } from './transport.ts';
 
 export class Orders {
   constructor(
@@ -36,6 +37,10 @@ export class Orders {
 
   list(query?: Partial<OrdersQuery>, options?: CallOptions): Listing<OrderView> {
     return this.http.list('/v1/orders', query, options);
+  }
+
+  export(query?: Partial<ExportQuery>, options?: CallOptions): Promise<Bytes> {
+    return this.http.stream('/v1/orders/export', { ...options, query });
   }
 
   get(id: string, options?: CallOptions): Promise<OrderView> {

@@ -27,6 +27,9 @@ export interface Call extends CallOptions {
   takesMs?: number;
 }
 
+/** A download as it arrives. Reading it throws if it is cut short. */
+export type Bytes = ReadableStream<Uint8Array<ArrayBuffer>>;
+
 type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
 
 /** Await it for one page, or iterate over it with `for await` for every item of every page. */
@@ -78,8 +81,8 @@ export class Transport {
   }
 
   /** The timeout ends when the reply begins. The caller's signal lasts to its end. */
-  stream(route: string, call: Call = {}): Promise<ReadableStream<Uint8Array<ArrayBuffer>>> {
-    return this.#send('GET', route, call, async (response) => response.body as ReadableStream<Uint8Array<ArrayBuffer>>);
+  stream(route: string, call: Call = {}): Promise<Bytes> {
+    return this.#send('GET', route, { accept: '*/*', ...call }, async (response) => response.body as Bytes);
   }
 
   list<Item>(route: string, query: object = {}, options: CallOptions = {}): Listing<Item> {

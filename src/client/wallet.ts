@@ -1,6 +1,7 @@
 import type { PageQuery } from '../schemas/common.ts';
+import type { ExportQuery } from '../schemas/decisions.ts';
 import type { CreditResult, Transfer, WalletEntryView, WalletView } from '../schemas/wallet.ts';
-import type { CallOptions, Listing, Transport } from './transport.ts';
+import type { Bytes, CallOptions, Listing, Transport } from './transport.ts';
 
 export class Wallet {
   constructor(private readonly http: Transport) {}
@@ -15,5 +16,9 @@ export class Wallet {
 
   entries(query?: Partial<PageQuery>, options?: CallOptions): Listing<WalletEntryView> {
     return this.http.list('/v1/wallet/entries', query, options);
+  }
+
+  exportEntries(query?: Partial<ExportQuery>, options?: CallOptions): Promise<Bytes> {
+    return this.http.stream('/v1/wallet/entries/export', { ...options, query });
   }
 }
