@@ -1,5 +1,7 @@
 import type { Feature, Services } from '../services.ts';
+import { webhookRoutes } from './routes.ts';
+import { webhookSender } from './sender.ts';
 
-export function webhooksFeature(_services: Services): Feature {
-  return {};
+export function webhooksFeature(services: Services): Feature {
+  return { routes: webhookRoutes(services), workers: [webhookSender(services)] };
 }
