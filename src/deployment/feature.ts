@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { route } from '../http/route.ts';
 import type { Feature, Services } from '../services.ts';
+import { heartbeat } from './heartbeat.ts';
 
-export function deploymentFeature({ keyring }: Services): Feature {
+export function deploymentFeature(services: Services): Feature {
   return {
+    workers: [heartbeat(services)],
     routes: [
       route({
         name: 'getJwks',
@@ -12,7 +14,7 @@ export function deploymentFeature({ keyring }: Services): Feature {
         summary: 'Read the public keys of approvals, receipts and checkpoints',
         roles: 'public',
         response: z.object({ keys: z.array(z.looseObject({})) }),
-        handle: () => keyring.jwks(),
+        handle: () => services.keyring.jwks(),
       }),
     ],
   };

@@ -1,30 +1,38 @@
 import { existsSync } from 'node:fs';
 import type { Database } from '../db/database.ts';
 import { Keyring } from '../signing/keyring.ts';
-import { createKeysFile, fingerprintOf, readKeysFile } from '../signing/keys-file.ts';
+import { createKeysFile, fingerprintOf, type KeysFile, newestKid, readKeysFile } from '../signing/keys-file.ts';
+import { type Deployment, foundDeployment, readDeployment } from './store.ts';
 
-async function storedFingerprint(db: Database): Promise<string | undefined> {
-  const [row] = await db.query(db.sql('deployment').select('keysFingerprint as fingerprint'));
-  return row?.fingerprint;
-}
-
-/** New keys beside a used database would silently break every link, approval and checkpoint, so that is refused. */
-export async function openKeyring(db: Database, path: string): Promise<Keyring> {
-  const stored = await storedFingerprint(db);
-  if (!existsSync(path)) {
-    if (stored)
-      throw new Error(`The keys file ${path} is missing. Put back this database's own, or set COUNTERSIGN_KEYS_FILE.`);
-    createKeysFile(path);
-  }
+/** Other keys beside a used database would silently break every link, approval and checkpoint, so they are refused. */
+export function readOwnKeys(path: string, { keysFingerprint, signingKid }: Deployment): KeysFile {
   const keys = readKeysFile(path);
-  const keysFingerprint = fingerprintOf(keys);
-  if (!stored) {
-    await db.transaction((session) =>
-      session.query(session.sql('deployment').insert({ id: 1, keysFingerprint }).onConflict().ignore()),
+  if (fingerprintOf(keys) !== keysFingerprint) {
+    throw new Error(
+      `The keys file ${path} belongs to another deployment. Put back this database's own; every node needs the same one.`,
     );
   }
-  if ((stored ?? (await storedFingerprint(db))) !== keysFingerprint) {
-    throw new Error(`The keys file ${path} belongs to another deployment. Put back this database's own.`);
+  if (!keys.signingKeys.some(({ kid }) => kid === signingKid)) {
+    throw new Error(
+      `The keys file ${path} is out of date: it lacks the signing key ${signingKid}. Put in the latest copy.`,
+    );
   }
-  return new Keyring(keys);
+  return keys;
+}
+
+/** Two live copies of a deployment could each spend the same approval. */
+export function refuseIfMoved({ movedAt }: Deployment): void {
+  if (movedAt) throw new Error(`This deployment moved to PostgreSQL at ${movedAt}. Set COUNTERSIGN_DATABASE_URL.`);
+}
+
+function firstRun(db: Database, path: string): Promise<Deployment> {
+  if (!existsSync(path)) createKeysFile(path);
+  const keys = readKeysFile(path);
+  return foundDeployment(db, fingerprintOf(keys), newestKid(keys));
+}
+
+export async function openKeyring(db: Database, path: string): Promise<Keyring> {
+  const deployment = (await readDeployment(db)) ?? (await firstRun(db, path));
+  refuseIfMoved(deployment);
+  return new Keyring(readOwnKeys(path, deployment), deployment.signingKid);
 }

@@ -1,24 +1,78 @@
 import type { IncomingMessage } from 'node:http';
-import readRawBody from 'raw-body';
-import { invalidField, Refusal } from '../kernel/refusal.ts';
+import { invalidField, Refusal, Unavailable } from '../kernel/refusal.ts';
+import { chargeBody } from './body-budget.ts';
+import { JsonGauge } from './json-gauge.ts';
+
+export { releaseBody } from './body-budget.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-export async function readBytes(request: IncomingMessage, limit: number): Promise<Buffer | Refusal> {
-  try {
-    return await readRawBody(request, { limit, length: request.headers['content-length'] });
-  } catch (error) {
-    // Discard the rest, or a client that is still sending would never read the answer.
-    request.resume();
-    return (error as { status?: number }).status === 413
-      ? invalidField('', `The body may be ${limit.toLocaleString('en-US')} bytes at most.`, 'too_large')
-      : invalidField('', 'The body did not arrive whole.');
-  }
+// A body is held as bytes, text, values, its canonical form, a row and a reply.
+const memoryPerByte = 6;
+const memoryPerJsonPart = 64;
+// A body must gain this much in this time, or its sender could hold memory for as long as it liked.
+const slowest = { bytes: 16 * 1024, ms: 10_000 };
+const lastWordMs = 1000;
+
+function tooLarge(limit: number): Refusal {
+  return invalidField('', `The body may be ${limit.toLocaleString('en-US')} bytes at most.`, 'too_large');
+}
+
+/** Refuses a body as soon as it proves too large or too slow. Throws `Unavailable` when memory is short. */
+export function readBytes(request: IncomingMessage, limit: number, gauge?: JsonGauge): Promise<Buffer | Refusal> {
+  if (Number(request.headers['content-length']) > limit) return Promise.resolve(tooLarge(limit));
+  const cutShort = (): Refusal => invalidField('', 'The body did not arrive whole.');
+  if (request.destroyed) return Promise.resolve(cutShort());
+
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    let sizeAtRefresh = 0;
+    const timer = request.complete ? undefined : setTimeout(onTooSlow, slowest.ms);
+
+    // The stream flows on with no listener, or a client that is still sending would never read the answer.
+    function finish(result: Buffer | Refusal | Unavailable): void {
+      clearTimeout(timer);
+      request.off('data', onData).off('end', onEnd).off('close', onClose);
+      if (result instanceof Unavailable) reject(result);
+      else resolve(result);
+    }
+
+    function onData(chunk: Buffer): void {
+      size += chunk.length;
+      const partsBefore = gauge?.parts ?? 0;
+      const refusal = size > limit ? tooLarge(limit) : gauge?.add(chunk);
+      const memory = chunk.length * memoryPerByte + ((gauge?.parts ?? 0) - partsBefore) * memoryPerJsonPart;
+      if (refusal || !chargeBody(request, memory)) {
+        finish(refusal ?? new Unavailable('Too many large requests are under way.'));
+        return;
+      }
+      chunks.push(chunk);
+      if (size - sizeAtRefresh < slowest.bytes) return;
+      sizeAtRefresh = size;
+      timer?.refresh();
+    }
+
+    function onEnd(): void {
+      finish(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
+    }
+
+    function onClose(): void {
+      finish(cutShort());
+    }
+
+    function onTooSlow(): void {
+      finish(invalidField('', 'The body arrived too slowly.'));
+      setTimeout(() => request.complete || request.socket.destroy(), lastWordMs).unref();
+    }
+
+    request.on('data', onData).on('end', onEnd).on('close', onClose);
+  });
 }
 
 /** Whatever the content type, since `curl -d` calls JSON a form. */
 export async function readJson(request: IncomingMessage, limit: number): Promise<unknown> {
-  const bytes = await readBytes(request, limit);
+  const bytes = await readBytes(request, limit, new JsonGauge());
   if (bytes instanceof Refusal) return bytes;
   try {
     return JSON.parse(utf8.decode(bytes));

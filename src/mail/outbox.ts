@@ -14,7 +14,10 @@ export interface OutboxRow {
   /** `dropped` means that there was nothing left to say when it came due. */
   status: 'queued' | 'sent' | 'failed' | 'dropped';
   attempts: number;
+  firstDueAt: Instant;
+  /** Moves on after a failed attempt, and while a node is sending it. */
   dueAt: Instant;
+  /** Null unless the latest attempt failed. */
   lastError: string | null;
   createdAt: Instant;
   sentAt: Instant | null;
@@ -31,6 +34,7 @@ export const outbox = new Table<OutboxRow>({
     subjectId: 'text',
     status: 'text',
     attempts: 'integer',
+    firstDueAt: 'text',
     dueAt: 'text',
     lastError: 'text',
     createdAt: 'text',
@@ -56,6 +60,7 @@ export function queueMail(
     accountId: books.accountId,
     status: 'queued',
     attempts: 0,
+    firstDueAt: dueAt,
     dueAt,
     lastError: null,
     createdAt: books.now,

@@ -1,6 +1,6 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createTransport } from 'nodemailer';
+import { createTransport, type SMTPPoolOptions } from 'nodemailer';
 import type { Logger } from 'pino';
 import { isLoopbackHost } from '../kernel/address.ts';
 import type { Config } from '../kernel/config.ts';
@@ -13,6 +13,9 @@ export interface Message {
   html: string;
 }
 
+/** One for each person who is being written to. */
+export const smtpConnections = 10;
+
 export interface Transport {
   send(mail: OutboxRow, message: Message): Promise<void>;
   close(): void;
@@ -22,10 +25,10 @@ export function mailFolder(dataDir: string): string {
   return join(dataDir, 'mail');
 }
 
-function smtpTransport(smtpUrl: string, { mailFrom, publicUrl }: Config): Transport {
+export function smtpOptions(smtpUrl: string): SMTPPoolOptions & { pool: true } {
   const url = new URL(smtpUrl);
   const isLoopback = isLoopbackHost(url.hostname);
-  const transporter = createTransport({
+  return {
     host: url.hostname.replace(/^\[|\]$/g, ''),
     port: url.port ? Number(url.port) : undefined,
     secure: url.protocol === 'smtps:',
@@ -34,11 +37,18 @@ function smtpTransport(smtpUrl: string, { mailFrom, publicUrl }: Config): Transp
     requireTLS: !isLoopback,
     ignoreTLS: isLoopback,
     pool: true,
+    maxConnections: smtpConnections,
+    // The outbox retries, with waits that survive a restart.
+    maxRequeues: 0,
     maxMessages: Number.POSITIVE_INFINITY,
     connectionTimeout: 10_000,
     greetingTimeout: 10_000,
     socketTimeout: 20_000,
-  });
+  };
+}
+
+function smtpTransport(smtpUrl: string, { mailFrom, publicUrl }: Config): Transport {
+  const transporter = createTransport(smtpOptions(smtpUrl));
   return {
     async send(mail, message) {
       // The same id on every attempt lets a mailbox drop the copy that a timeout after the body causes.

@@ -2,7 +2,8 @@ import { createHmac, createPrivateKey, createPublicKey, type JsonWebKey, type Ke
 import jwt from 'jsonwebtoken';
 import type { Instant } from '../kernel/time.ts';
 import { type TokenKind, tokenType } from '../proof/token-types.ts';
-import type { KeysFile } from './keys-file.ts';
+import { verifyToken } from '../proof/verify-token.ts';
+import { type KeysFile, newestKid, type SigningKey } from './keys-file.ts';
 
 export type Claims = Record<string, unknown>;
 
@@ -12,17 +13,32 @@ export function toEpochSeconds(instant: Instant): number {
 
 /** Signs and verifies with the keys file alone, so that nothing written into the database can forge a token. */
 export class Keyring {
-  private readonly publicKeys = new Map<string, KeyObject>();
-  private readonly signer: { kid: string; privateKey: KeyObject };
+  private publicKeys = new Map<string, KeyObject>();
+  private signer!: { kid: string; privateKey: KeyObject };
+  private readonly secret: string;
 
-  constructor(private readonly keys: KeysFile) {
+  constructor(keys: KeysFile, signingKid = newestKid(keys)) {
+    this.secret = keys.secret;
+    this.adopt(keys, signingKid);
+  }
+
+  /** From now on, verifies with all of these keys and signs with the one named. */
+  adopt({ signingKeys }: KeysFile, signingKid: string): void {
+    const { privateJwk } = signingKeys.find(({ kid }) => kid === signingKid) as SigningKey;
     // jsonwebtoken is over ten times faster with a KeyObject than with PEM text.
-    const signers = keys.signingKeys.map(({ kid, privateJwk }) => ({
-      kid,
-      privateKey: createPrivateKey({ key: privateJwk, format: 'jwk' }),
-    }));
-    for (const { kid, privateKey } of signers) this.publicKeys.set(kid, createPublicKey(privateKey));
-    this.signer = signers.at(-1) as Keyring['signer'];
+    this.signer = { kid: signingKid, privateKey: createPrivateKey({ key: privateJwk, format: 'jwk' }) };
+    this.publicKeys = new Map(
+      signingKeys.map(({ kid, privateJwk }) => [kid, createPublicKey({ key: privateJwk, format: 'jwk' })]),
+    );
+  }
+
+  get signingKid(): string {
+    return this.signer.kid;
+  }
+
+  /** Oldest first. */
+  get kids(): string[] {
+    return [...this.publicKeys.keys()];
   }
 
   sign(kind: TokenKind, claims: Claims, issuedAt: Instant): string {
@@ -35,16 +51,7 @@ export class Keyring {
 
   /** The claims of a token of this kind that is ours and, if `now` is given, unexpired. */
   verify(kind: TokenKind, token: string, now?: Instant): Claims | undefined {
-    try {
-      const header = JSON.parse(Buffer.from(token.slice(0, token.indexOf('.')), 'base64url').toString());
-      const key = this.publicKeys.get(header.kid);
-      if (!key || header.typ !== tokenType(kind)) return;
-      const expiry = now ? { clockTimestamp: toEpochSeconds(now) } : { ignoreExpiration: true };
-      return jwt.verify(token, key, { algorithms: ['ES256'], ...expiry }) as Claims;
-    } catch {
-      // A damaged token throws errors of several kinds, and each means no.
-      return undefined;
-    }
+    return verifyToken(this.publicKeys, kind, token, now === undefined ? undefined : toEpochSeconds(now));
   }
 
   jwks(): { keys: JsonWebKey[] } {
@@ -59,7 +66,7 @@ export class Keyring {
 
   /** 128 bits, in hex, that only the holder of the keys file can derive from these parts. */
   derive(purpose: string, ...parts: string[]): string {
-    return createHmac('sha256', this.keys.secret)
+    return createHmac('sha256', this.secret)
       .update(JSON.stringify([purpose, ...parts]))
       .digest('hex')
       .slice(0, 32);
