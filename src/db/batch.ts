@@ -29,7 +29,7 @@ export class Batch {
   private readonly changes = new Map<Table<AnyRow>, TableChanges>();
   readonly topics = new Set<string>();
 
-  constructor(private readonly session: Session) {}
+  constructor(readonly session: Session) {}
 
   peek<Row>({ lookup, key }: Want<Row>): Row[] | undefined {
     return this.loaded.get(lookup)?.get(key);

@@ -2,6 +2,7 @@ import type { Origin } from '../kernel/origin.ts';
 import type { Instant } from '../kernel/time.ts';
 import type { Batch } from './batch.ts';
 import type { AuditEvent, LogHead } from './log-head.ts';
+import type { Session } from './session.ts';
 import type { Table, Want } from './table.ts';
 
 /** One account's part of a batch. */
@@ -75,6 +76,11 @@ export class Books {
   remove<Row>(table: Table<Row>, row: NoInfer<Row>): void {
     this.hasChanged ||= !table.spec.housekeeping;
     this.batch.write('remove', table, row);
+  }
+
+  /** For more rows than memory should hold. Loaded rows miss what it writes, so run the request with `endsBatch`. */
+  bulk<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    return work(this.batch.session);
   }
 
   /** Appends an audit event and gives its number, which also orders the row that it describes. */

@@ -45,6 +45,9 @@ interface Job extends Request {
 const batchLimit = { requests: 256, lines: 8000 };
 const queueLimit = { requests: 4096, lines: 100_000 };
 
+/** For a request that uses `books.bulk`: no other is decided after it in its batch. */
+export const endsBatch: Hints = { lines: batchLimit.lines };
+
 /** Woken in this process after every commit that added events. */
 export const logTopic = 'log';
 

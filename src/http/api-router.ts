@@ -21,8 +21,8 @@ async function readInput(route: Route, ctx: RouterContext): Promise<Input | Refu
   if (params instanceof Refusal) return params;
   const query = (route.query || ctx.querystring) && validate(route.query ?? noQuery, ctx.query);
   if (query instanceof Refusal) return query;
-  if (!route.body || (route.uploads && ctx.is(route.uploads))) return { params, query, body: undefined };
-  const json = await readJson(ctx.req, route.bodyBytes ?? sizes.jsonBodyBytes);
+  if (!route.body || route.uploads) return { params, query, body: undefined };
+  const json = await readJson(ctx.req, sizes.jsonBodyBytes);
   const body = json instanceof Refusal ? json : validate(route.body, json);
   return body instanceof Refusal ? body : { params, query, body };
 }

@@ -33,8 +33,7 @@ interface Declaration<Params, Query, Body, Response, Roles> {
   params?: z.ZodType<Params>;
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  bodyBytes?: number;
-  /** Content types that the handler reads from `ctx.req` itself; `body` is then undefined. */
+  /** Further content types. The handler then reads every body from `ctx.req` itself, and `body` only documents it. */
   uploads?: string[];
   /** The usual status first; 200 if left out. */
   statuses?: number[];
