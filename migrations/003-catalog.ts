@@ -9,6 +9,7 @@ export async function up(knex: Knex): Promise<void> {
       sku text not null,
       name text not null,
       unit_price_minor bigint not null check (unit_price_minor >= 0),
+      search_text text not null,
       primary key (account_id, sku)
     ) compact`,
   );

@@ -27,11 +27,12 @@ function listChoices(choices: Named[]): string {
 /** The one that was named, or the only one there is. An id wins over a name that copies it. */
 export function choose<Choice extends Named>(choices: Choice[], { noun, typed, option }: Wanted): Choice {
   const isTyped = (text?: string): boolean => typed === undefined || text?.toLowerCase() === typed.toLowerCase();
-  const [match, ...others] = [
-    choices.filter(({ id }) => id === typed),
-    choices.filter(({ email }) => isTyped(email)),
-    choices.filter(({ name }) => isTyped(name)),
-  ].find((matches) => matches.length > 0) ?? [undefined];
+  const [match, ...others] =
+    [
+      choices.filter(({ id }) => id === typed),
+      choices.filter(({ email }) => isTyped(email)),
+      choices.filter(({ name }) => isTyped(name)),
+    ].find((matches) => matches.length > 0) ?? [];
   if (match && others.length === 0) return match;
   if (match) {
     const choicesLeft = listChoices([match, ...others]);

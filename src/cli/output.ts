@@ -7,14 +7,15 @@ export type Cell = string | number | null | undefined;
 // JSON.stringify leaves these as they are, and a terminal acts on some of them.
 const rawInJson = /[\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 
-function asJson(value: unknown): string {
+export function printJson(value: unknown): void {
   const json = JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined);
-  return json.replace(rawInJson, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  console.log(json.replace(rawInJson, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`));
 }
 
 /** Prints a result: JSON with `--json`, and otherwise the text for a person. */
 export function print(options: { json?: boolean }, value: unknown, forPeople: () => string): void {
-  console.log(options.json ? asJson(value) : forPeople());
+  if (options.json) printJson(value);
+  else console.log(forPeople());
 }
 
 const lineParts = 'top top-mid top-left top-right bottom bottom-mid bottom-left bottom-right left left-mid mid mid-mid';
@@ -49,4 +50,22 @@ export function fields(record: Record<string, Cell>): string {
 /** Adds command lines to the end of `--help`. Give each without the leading "countersign". */
 export function examples(command: Command, ...lines: string[]): Command {
   return command.addHelpText('after', `\nExamples:\n${lines.map((line) => `  countersign ${line}`).join('\n')}`);
+}
+
+/** A command to suggest, as this person would have to type it: in a clone, the program is not on the PATH. */
+export function commandLine(words: string): string {
+  return `${process.env.npm_command ? 'npx ' : ''}countersign ${words}`;
+}
+
+export function shownOnce(what: string, secret: string): string {
+  return `${what}, shown only this once:\n\n  ${secret}`;
+}
+
+/** To the minute, on the account's clock. */
+export function localTime(instant: string, timeZone: string): string {
+  return new Date(instant).toLocaleString('sv-SE', { timeZone, dateStyle: 'short', timeStyle: 'short' });
+}
+
+export function yesOrNo(fact: boolean): string {
+  return fact ? 'yes' : 'no';
 }
