@@ -1,5 +1,6 @@
 import type { Feature, Services } from '../services.ts';
+import { reviewRouter } from './routes.tsx';
 
-export function reviewFeature(_services: Services): Feature {
-  return {};
+export function reviewFeature(services: Services): Feature {
+  return { router: reviewRouter(services) };
 }

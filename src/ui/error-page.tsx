@@ -1,7 +1,8 @@
 import { Router } from '@koa/router';
-import type { Context } from 'koa';
+import type { Context, Middleware } from 'koa';
 import type { Logger } from 'pino';
 import { refusalFor } from '../http/envelope.ts';
+import { rateLimit } from '../http/rate-limit.ts';
 import { type Refusal, type RefusalCode, refusals } from '../kernel/refusal.ts';
 import { Card } from './components.tsx';
 import type { Page } from './layout.tsx';
@@ -22,6 +23,7 @@ const forPeople: Partial<Record<RefusalCode, { title: string; detail?: string }>
 export function sendRefusal(ctx: Context, refusal: Refusal, frame: Partial<Page> = {}): void {
   const { status, title, detail = refusal.detail } = { ...refusals[refusal.code], ...forPeople[refusal.code] };
   ctx.state.code = refusal.code;
+  if (refusals[refusal.code].next === 'retry') ctx.set('Retry-After', '60');
   const body = (
     <Card>
       <h1>{title}</h1>
@@ -42,4 +44,13 @@ export function pageRouter(log: Logger): Router {
       sendRefusal(ctx, refusalFor(error, log, ctx.state.correlationId));
     }
   });
+}
+
+/** For pages that anyone can ask for. */
+export function limitByAddress(requests: number, seconds?: number): Middleware {
+  const limit = rateLimit(requests, seconds);
+  return async (ctx, next) => {
+    const refusal = await limit(ctx.state.address);
+    return refusal ? sendRefusal(ctx, refusal) : next();
+  };
 }

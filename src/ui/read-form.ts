@@ -1,7 +1,8 @@
-import type { Context } from 'koa';
+import type { Context, Middleware } from 'koa';
 import { readBytes } from '../http/body.ts';
 import { type FieldError, invalidField, Refusal } from '../kernel/refusal.ts';
 import { sizes } from '../kernel/sizes.ts';
+import { sendRefusal } from './error-page.tsx';
 
 export interface Form {
   /** Each text field's last value. Pass them through `validate`. */
@@ -18,10 +19,23 @@ export async function readForm(ctx: Context, limit: number = sizes.jsonBodyBytes
     return new Refusal('forbidden', 'This form was sent from another site. Open the page itself and try again.');
   }
   const type = ctx.get('content-type') || 'application/x-www-form-urlencoded';
-  const data = await new Response(bytes, { headers: { 'content-type': type } }).formData().catch(() => undefined);
+  const data = await new Response(bytes as Buffer<ArrayBuffer>, { headers: { 'content-type': type } })
+    .formData()
+    .catch(() => undefined);
   if (!data) return invalidField('', 'The body is not a form.');
   const texts = [...data].filter((entry): entry is [string, string] => typeof entry[1] === 'string');
   return { fields: Object.fromEntries(texts), data };
+}
+
+// Enough for a typed reason or a passkey's answer.
+const smallFormBytes = 64 * 1024;
+
+/** Handles the POST of a small form that anyone may send. */
+export function withForm(handle: (ctx: Context, fields: Form['fields']) => Promise<void>): Middleware {
+  return async (ctx) => {
+    const form = await readForm(ctx, smallFormBytes);
+    return form instanceof Refusal ? sendRefusal(ctx, form) : handle(ctx, form.fields);
+  };
 }
 
 /** A refusal's messages by field path, to show beside each field. */
