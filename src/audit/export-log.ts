@@ -3,7 +3,7 @@ import { Fault } from '../proof/checkpoints.ts';
 import type { Services } from '../services.ts';
 import { headOf, signHead } from './checkpoint.ts';
 import type { Export } from './send-export.ts';
-import { type EventRow, eventsAfter } from './store.ts';
+import { eventsAfter, type StoredEvent } from './store.ts';
 
 /** The first `size` events, a run at a time. */
 export async function* runsOfEvents(
@@ -11,7 +11,7 @@ export async function* runsOfEvents(
   accountId: string,
   size: number,
   runLength: number,
-): AsyncGenerator<Pick<EventRow, 'seq' | 'type' | 'body'>[]> {
+): AsyncGenerator<StoredEvent[]> {
   for (let start = 0; start < size; start += runLength) {
     const run = await eventsAfter(reader, accountId, start - 1, Math.min(runLength, size - start));
     const gap = run.findIndex(({ seq }, position) => seq !== start + position);

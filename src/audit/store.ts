@@ -18,14 +18,14 @@ export const events = new Table<EventRow>({
   columns: { accountId: 'text', seq: 'integer', type: 'text', correlationId: 'text', body: 'text' },
 });
 
+export type StoredEvent = Omit<EventRow, 'accountId'>;
+
 /** The next events after this seq, oldest first. Pass -1 to start at the beginning. */
-export function eventsAfter(
-  reader: Reader,
-  accountId: string,
-  seq: number,
-  limit: number,
-): Promise<Pick<EventRow, 'seq' | 'type' | 'body'>[]> {
-  const query = reader.sql(events.name).select('seq', 'type', 'body').where({ accountId });
+export function eventsAfter(reader: Reader, accountId: string, seq: number, limit: number): Promise<StoredEvent[]> {
+  const query = reader
+    .sql(events.name)
+    .select('seq', 'type', 'body', reader.sql.raw('correlation_id as "correlationId"'))
+    .where({ accountId });
   return reader.query(query.where('seq', '>', seq).orderBy('seq').limit(limit));
 }
 

@@ -61,7 +61,7 @@ export async function firstInCategories(
   const lists = await reader.query<{ seqs: string | null }[]>(
     sql
       .select(sql.select(sql.raw("string_agg(cast(seq as text), ',')")).from(inOne.as('firsts')).as('seqs'))
-      .fromRaw(dialect.elements('?'), [JSON.stringify(categories.map((name) => [name]))]),
+      .from(sql.raw(dialect.elements('?'), [JSON.stringify(categories.map((name) => [name]))])),
   );
   const seqs = Float64Array.from(lists.flatMap(({ seqs }) => seqs?.split(',').map(Number) ?? [])).sort();
   return [...(order === 'asc' ? seqs : seqs.reverse()).subarray(0, count)];

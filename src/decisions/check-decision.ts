@@ -3,7 +3,14 @@ import { Refusal } from '../kernel/refusal.ts';
 import { verifyInclusion } from '../proof/inclusion.ts';
 import { joinSubtrees, leafHash } from '../proof/merkle.ts';
 import type { Services } from '../services.ts';
-import { eventFaults, replayApproval, type SignatureState, signatureOf, subjectFaults } from './replay-approval.ts';
+import {
+  comparableApproval,
+  differences,
+  replayApproval,
+  type SignatureState,
+  signatureOf,
+  subjectFaults,
+} from './replay-approval.ts';
 import { proveTrail } from './trail.ts';
 
 export interface DecisionCheck {
@@ -29,7 +36,8 @@ export async function checkDecision(
     .map(({ leaf }): AuditEvent => JSON.parse(leaf))
     .filter(({ data }) => data.approvalId === approvalId);
   const expected = own.reduce(replayApproval, {});
-  const faults = 'seq' in expected ? eventFaults(expected, approval) : ['has no event that made it'];
+  const faults =
+    'seq' in expected ? differences(expected, comparableApproval(approval)) : ['has no event that made it'];
   return {
     signature: signatureOf(services.keyring, approval),
     isProven:

@@ -49,6 +49,9 @@ export function listDecisions(
       ...overdue,
     ];
     const list = JSON.stringify(seqs.map((seq) => [seq]));
-    return pageIn(span, sql.select(sql.raw('cast(k.value->>0 as bigint)')).fromRaw(dialect.elements('?'), [list]));
+    return pageIn(
+      span,
+      sql.select(sql.raw('cast(k.value->>0 as bigint)')).from(sql.raw(dialect.elements('?'), [list])),
+    );
   });
 }

@@ -20,14 +20,23 @@ export function birthOf(event: AuditEvent): Expected {
   return { seq: event.seq, createdAt: event.at, correlationId: event.correlationId, test: splitType(event).test };
 }
 
-export function pick(data: Record<string, unknown>, names: string): Expected {
-  return Object.fromEntries(names.split(' ').map((name) => [name, data[name] ?? null]));
+export function pick(data: Record<string, unknown>, names: string[]): Expected {
+  return Object.fromEntries(names.map((name) => [name, data[name] ?? null]));
 }
 
-const unsettled = pick(
-  {},
-  'decision approver method reason decidedAt assertionDigest cancelCause replacedBy consumedAt consumedBy chargedMinor',
-);
+const unsettled = pick({}, [
+  'decision',
+  'approver',
+  'method',
+  'reason',
+  'decidedAt',
+  'assertionDigest',
+  'cancelCause',
+  'replacedBy',
+  'consumedAt',
+  'consumedBy',
+  'chargedMinor',
+]);
 
 /** A decision record after one more of its events. */
 export function replayApproval(before: Expected, event: AuditEvent): Expected {
@@ -36,7 +45,17 @@ export function replayApproval(before: Expected, event: AuditEvent): Expected {
   const status = type.slice('approval.'.length);
   switch (type) {
     case 'approval.requested': {
-      const terms = pick(data, 'agentId kind reference digest amountMinor currency triggers thresholdMinor expiresAt');
+      const terms = pick(data, [
+        'agentId',
+        'kind',
+        'reference',
+        'digest',
+        'amountMinor',
+        'currency',
+        'triggers',
+        'thresholdMinor',
+        'expiresAt',
+      ]);
       return { ...birthOf(event), ...terms, ...unsettled, status: 'pending' };
     }
     case 'approval.tainted':
@@ -45,21 +64,23 @@ export function replayApproval(before: Expected, event: AuditEvent): Expected {
     case 'approval.rejected':
       return {
         ...before,
-        ...pick(data, 'approver method reason assertionDigest'),
+        ...pick(data, ['approver', 'method', 'reason', 'assertionDigest']),
         status,
         decision: status,
         decidedAt: at,
       };
     case 'approval.consumed':
+      // No record has this status, so a second use, or one with no yes before it, always shows.
+      if (before.status !== 'approved') return { ...before, status: 'misused' };
       return {
         ...before,
         status,
         consumedAt: at,
         consumedBy: data.orderId ?? data.actionId,
-        ...pick(data, 'chargedMinor'),
+        ...pick(data, ['chargedMinor']),
       };
     case 'approval.cancelled':
-      return { ...before, status, cancelCause: data.cause, ...pick(data, 'replacedBy') };
+      return { ...before, status, cancelCause: data.cause, ...pick(data, ['replacedBy']) };
     case 'approval.expired':
       return { ...before, status };
     default:
@@ -67,7 +88,12 @@ export function replayApproval(before: Expected, event: AuditEvent): Expected {
   }
 }
 
-// Each of the rest gives phrases that complete "The record …".
+/** The log holds a passkey's assertion by its digest. */
+export function comparableApproval(approval: Approval): Expected {
+  return { ...approval, assertionDigest: approval.assertion && digestOf(approval.assertion) };
+}
+
+// Faults are phrases that complete "The record …".
 
 export function differences(expected: Expected, row: object): string[] {
   const stored = row as Expected;
@@ -97,10 +123,6 @@ export function purchaseFaults(
 export function subjectFaults(approval: Approval): string[] {
   if (approval.kind === 'order') return purchaseFaults(approval, approval.subject, approval.amountMinor);
   return actionDigest({ ...approval.subject, reference: approval.reference }) === approval.digest ? [] : [altered];
-}
-
-export function eventFaults(expected: Expected, approval: Approval): string[] {
-  return differences(expected, { ...approval, assertionDigest: approval.assertion && digestOf(approval.assertion) });
 }
 
 export type SignatureState = 'valid' | 'invalid' | 'none';

@@ -38,7 +38,7 @@ export function toCsv(rows: Cell[][]): string {
     quoted_match: /[;\t\r\n]|^ /,
     cast: {
       boolean: String,
-      object: ({ digits }) => ({ value: digits, escape_formulas: false }),
+      object: ({ digits }) => ({ value: String(digits), escape_formulas: false }),
     },
   });
 }
