@@ -6,6 +6,7 @@ import type { Page } from '../ui/layout.tsx';
 import { inboxPage } from './inbox-page.tsx';
 import { outcomeWords } from './outcomes.ts';
 import { type ConsolePage, may, owners, type Screen, type Visit } from './page.ts';
+import { ignoreDoubleClick } from './parts/double-click.ts';
 import { type Attempt, AttemptContext, RefusalNotice } from './parts/inputs.tsx';
 import { VisitContext } from './parts/visit-context.ts';
 import { countWaiting, inboxRows } from './store.ts';
@@ -66,6 +67,7 @@ export async function frameFor(visit: Visit, menu: Menu): Promise<Partial<Page>>
     home: consoleHome,
     wide: true,
     styles: consoleStyles,
+    scripts: [ignoreDoubleClick],
     masthead: <Navigation visit={visit} menu={menu} waiting={waiting} />,
   };
 }

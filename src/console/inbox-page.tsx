@@ -7,7 +7,7 @@ import { listFailingMail } from '../mail/failing-mail.ts';
 import { Badge, Card, type Column, Empty, Notice } from '../ui/components.tsx';
 import { timeLeft } from '../ui/time.tsx';
 import { listWebhooks } from '../webhooks/endpoints.ts';
-import { requestColumns, statusColumn } from './decisions/request-cells.tsx';
+import { requestColumns, Status } from './decisions/request-cells.tsx';
 import { type ConsolePage, may, owners, type Visit } from './page.ts';
 import { List, rowsShown } from './parts/lists.tsx';
 import { TestBadge, When } from './parts/values.tsx';
@@ -54,6 +54,7 @@ export const inboxPage: ConsolePage = {
       ),
     };
     const decidedAt: Column<Approval> = { heading: 'Decided', cell: (row) => <When at={row.decidedAt ?? now} /> };
+    const status: Column<Approval> = { heading: 'Status', cell: (row) => <Status approval={row} /> };
     const isCut = waiting.length === inboxRows;
     return {
       title: 'Inbox',
@@ -87,7 +88,7 @@ export const inboxPage: ConsolePage = {
               <List
                 label="Your recent decisions"
                 rows={settled}
-                columns={requestColumns('/approvals', decidedAt, statusColumn)}
+                columns={requestColumns('/approvals', decidedAt, status)}
               />
             </Card>
           )}

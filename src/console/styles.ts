@@ -2,7 +2,7 @@ import { reviewStyles } from '../review/styles.ts';
 
 /** Also for first-run set-up, which has no menu. */
 export const partStyles = `
-.pair { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fill, minmax(min(15rem, 100%), 1fr)); }
+.pair { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fill, minmax(min(14rem, 100%), 1fr)); }
 .pair > .field { justify-content: space-between; }
 .pair:has(.error) > .field { justify-content: start; }
 .duration { display: grid; grid-template-columns: minmax(0, 1fr) 7.5rem; gap: 0.75rem; align-items: end; }
@@ -10,7 +10,7 @@ export const partStyles = `
 legend { margin-bottom: 0.25rem; }
 input[readonly] { color: var(--muted); }
 ::file-selector-button { margin-right: 0.75rem; padding: 0.125rem 0.75rem; border: 0; border-radius: 6px; background: var(--sunken); color: var(--text); font: inherit; }
-.copyable { -webkit-user-select: all; user-select: all; }
+.copyable { word-break: break-all; -webkit-user-select: all; user-select: all; }
 .unbroken { white-space: nowrap; }
 `;
 
@@ -22,6 +22,7 @@ const shell = `
 #menu a[aria-current] { background: var(--sunken); color: var(--accent); font-weight: 650; }
 #menu p { padding: 0.25rem 0.75rem 0.625rem; overflow: hidden; color: var(--muted); font-size: 0.875rem; text-overflow: ellipsis; white-space: nowrap; }
 #menu .me { margin-top: auto; padding-top: 0.5rem; border-top: 1px solid var(--line); font-size: 0.875rem; }
+#menu::backdrop { background: #0004; }
 #menu .me p { padding-bottom: 0.25rem; }
 .count { position: relative; min-width: 1.375rem; padding: 0 0.375rem; border-radius: 1rem; background: var(--accent); color: var(--on-accent); font-size: 0.8125rem; font-weight: 650; text-align: center; }
 @media (min-width: 64rem) {
@@ -33,15 +34,18 @@ const shell = `
   #open-menu { display: none; }
   #menu { position: static; display: flex; flex: 1; flex-direction: column; width: auto; max-height: none; padding: 0; overflow: visible; border: 0; box-shadow: none; }
   .columns { grid-template-columns: minmax(0, 3fr) minmax(0, 2fr); }
+  .columns.level { grid-template-columns: minmax(0, 2fr) minmax(0, 3fr); }
+  .filters:nth-child(n) { grid-template-columns: repeat(auto-fill, minmax(10rem, 1fr)); }
 }
 .heading { display: flex; flex-wrap: wrap; align-items: end; justify-content: space-between; gap: 0.75rem 1.5rem; margin-bottom: 0.25rem; }
 .heading > .stack { flex: 1 1 16rem; }
 .back { align-self: start; font-size: 0.875rem; text-decoration: none; }
 .back::before { content: ''; display: inline-block; width: 0.4375rem; height: 0.4375rem; margin: 0 0.3125rem 0.0625rem 0.125rem; border: solid; border-width: 0 0 1.5px 1.5px; rotate: 45deg; }
-.narrow { max-width: 44rem; }
+main:has(> .narrow) > * { max-width: 44rem; }
 :where(.columns) { display: grid; grid-template-columns: minmax(0, 1fr); align-items: start; gap: 1rem; }
 .columns.level { align-items: stretch; }
 .card h2 { min-width: 0; }
+.card li { font-size: 0.9375rem; }
 .card h3 { color: var(--muted); font-size: 0.875rem; }
 .money { font-variant-numeric: tabular-nums; white-space: nowrap; }
 .figure .money { white-space: normal; }
@@ -66,10 +70,11 @@ search { display: block; padding-bottom: 0.5rem; }
 .list tr:last-child td { padding-bottom: 0.25rem; }
 .list time { color: var(--muted); font-size: 0.875rem; white-space: nowrap; }
 .list form:not(.confirm form) { align-items: end; }
+.by { padding-left: 0.625rem; }
 .lead { color: var(--text); font-weight: 600; text-decoration: none; }
 a.lead { color: var(--accent); }
 a.lead:hover { text-decoration: underline; }
-@media (min-width: 48.01rem) { .list td:first-child { width: 38%; } .list .limit { min-width: 17rem; padding-right: 1rem; } }
+@media (min-width: 48.01rem) { .list td:first-child { width: 42%; } .list td:first-child:nth-last-child(3) { width: 60%; } .list .limit { min-width: 17rem; padding-right: 1rem; } }
 @media (max-width: 48rem) {
   .list thead { display: none; }
   .list :is(table, tbody) { display: block; }
@@ -81,7 +86,7 @@ a.lead:hover { text-decoration: underline; }
   .list td:not(:first-child, :last-child) { color: var(--muted); font-size: 0.875rem; }
   .list td:first-child { order: -3; flex: 1 1 40%; }
   .list td:last-child { order: -2; }
-  .list td:empty { display: none; }
+  .by { display: inline; }
   .list td:has(.limit) { flex-basis: 100%; }
   .labelled::before { content: attr(data-label) ' '; }
 }
@@ -95,11 +100,14 @@ const figures = `
 .limit .nearly { fill: var(--warn); }
 
 .approved { --series: var(--accent); }
-.unattended { --series: color-mix(in srgb, var(--accent) 42%, var(--surface)); }
+.unattended { --series: color-mix(in srgb, var(--accent) 50%, var(--surface)); }
+.chart { display: flex; gap: 0.5rem; color: var(--muted); font-size: 0.75rem; }
+.chart svg { flex: 1; min-width: 0; overflow: visible; }
+.scale { display: flex; flex-direction: column; justify-content: space-between; height: 160px; line-height: 20px; text-align: right; }
 .chart line { stroke: var(--line); }
 .chart rect { fill: var(--series); }
-.chart text { fill: var(--muted); stroke: var(--surface); stroke-width: 3px; paint-order: stroke; font-size: 0.75rem; }
-.legend { display: flex; flex-wrap: wrap; gap: 0.5rem 2.5rem; }
+.chart text { fill: currentColor; }
+.legend { display: flex; flex-wrap: wrap; gap: 0.5rem min(2.5rem, 4vw); }
 .legend dt { color: var(--muted); font-size: 0.875rem; }
 .legend dt::before { content: ''; display: inline-block; width: 0.625rem; height: 0.625rem; margin-right: 0.375rem; border-radius: 2px; background: var(--series); }
 .legend dd { font-size: 1.5rem; font-weight: 650; letter-spacing: -0.015em; font-variant-numeric: tabular-nums; }

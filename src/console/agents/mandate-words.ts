@@ -50,7 +50,7 @@ export function mandateWords(agent: AgentView, currency: string): MandateWords {
       asksAlways ? 'Before every order and every change.' : `Before spending ${money(thresholdMinor)} or more at once.`,
       !asksAlways &&
         unattendedLimitMinor !== null &&
-        `When what it spent unattended in 24 hours would reach ${money(unattendedLimitMinor)}.`,
+        `Before its unattended spend in 24 hours reaches ${money(unattendedLimitMinor)}.`,
       !asksAlways && agent.scopes.includes('actions') && 'Before calling a tool that is risky or not registered.',
     ),
     never: said(

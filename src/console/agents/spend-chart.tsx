@@ -8,7 +8,7 @@ const nameOf = ({ date }: DaySpend): string => dayName.format(new Date(date));
 const totalOf = (day: DaySpend): number => day.approvedMinor + day.unattendedMinor;
 
 // Across, the chart is laid out in percentages and has no viewBox, so its text stays one size on any screen.
-const plot = { top: 18, height: 140, labels: 178, whole: 184 };
+const plot = { top: 10, height: 140, labels: 170, whole: 176 };
 const percent = (share: number): string => `${(share * 100).toFixed(2)}%`;
 
 /** The top of the scale: the next round amount whose half is round too. */
@@ -22,32 +22,37 @@ function Bars({ days, currency }: { days: DaySpend[]; currency: string }): VNode
   const heightOf = (amountMinor: number): number =>
     amountMinor === 0 ? 0 : Math.max(1.5, Math.round((amountMinor / ceiling) * plot.height));
   const floor = plot.top + plot.height;
+  const levels = [ceiling, ceiling / 2, 0];
   const slot = 1 / days.length;
   return (
-    <svg class="chart" width="100%" height={plot.whole} role="img" aria-label="Daily spend. The figures follow.">
-      {[0, ceiling / 2, ceiling].map((level) => (
-        <line x1="0" x2="100%" y1={floor - heightOf(level)} y2={floor - heightOf(level)} />
-      ))}
-      {days.map((day, at) => {
-        const [lower, upper] = [heightOf(day.unattendedMinor), heightOf(day.approvedMinor)];
-        const column = { x: percent((at + 0.16) * slot), width: percent(0.68 * slot) };
-        return (
-          <g>
-            <title>{`${nameOf(day)}: ${formatMoney(totalOf(day), currency)}`}</title>
-            {lower > 0 && <rect class="unattended" {...column} y={floor - lower} height={lower} />}
-            {upper > 0 && <rect class="approved" {...column} y={floor - lower - upper} height={upper} />}
-            {at % 7 === 4 && (
-              <text x={percent((at + 0.5) * slot)} y={plot.labels} text-anchor="middle">
-                {nameOf(day)}
-              </text>
-            )}
-          </g>
-        );
-      })}
-      {[ceiling / 2, ceiling].map((level) => (
-        <text y={floor - heightOf(level) - 5}>{formatMoney(level, currency)}</text>
-      ))}
-    </svg>
+    <div class="chart">
+      <div class="scale" aria-hidden="true">
+        {levels.map((level) => (
+          <span>{formatMoney(level, currency).replace(/\.0+$/, '')}</span>
+        ))}
+      </div>
+      <svg width="100%" height={plot.whole} role="img" aria-label="Daily spend. The figures follow.">
+        {levels.map((level) => (
+          <line x1="0" x2="100%" y1={floor - heightOf(level)} y2={floor - heightOf(level)} />
+        ))}
+        {days.map((day, at) => {
+          const [lower, upper] = [heightOf(day.unattendedMinor), heightOf(day.approvedMinor)];
+          const column = { x: percent((at + 0.16) * slot), width: percent(0.68 * slot) };
+          return (
+            <g>
+              <title>{`${nameOf(day)}: ${formatMoney(totalOf(day), currency)}`}</title>
+              {lower > 0 && <rect class="unattended" {...column} y={floor - lower} height={lower} />}
+              {upper > 0 && <rect class="approved" {...column} y={floor - lower - upper} height={upper} />}
+              {at % 7 === 4 && (
+                <text x={percent((at + 0.5) * slot)} y={plot.labels} text-anchor="middle">
+                  {nameOf(day)}
+                </text>
+              )}
+            </g>
+          );
+        })}
+      </svg>
+    </div>
   );
 }
 

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { agentById } from '../../accounts/store.ts';
+import { agentById, keyById } from '../../accounts/store.ts';
 import { isOpen, statusAt } from '../../approvals/status.ts';
 import { methodLabels } from '../../approvals/status-words.ts';
 import type { Approval } from '../../approvals/store.ts';
@@ -83,6 +83,9 @@ export const decisionPage: ConsolePage = {
     const { approval, events, omittedEvents } = trail;
     const names = new Map((await everyPerson(services.db, account.id)).map((one) => [one.id, one.name]));
     names.set(approval.agentId, approval.agentName);
+    for (const keyId of new Set(events.map(({ actor }) => actor).filter((actor) => actor.startsWith('key_')))) {
+      names.set(keyId, (await services.db.one(keyById.of(keyId)))?.name ?? keyId);
+    }
     const agent = await services.db.one(agentById.of(approval.agentId));
     const canAct = isOpen(statusAt(approval, now)) && agent?.principalIds.includes(person.id);
     const isSound = check.signature !== 'invalid' && check.isProven && check.faults.length === 0;

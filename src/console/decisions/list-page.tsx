@@ -8,11 +8,11 @@ import { ExportButtons, logExportPath } from '../exports.tsx';
 import { type ConsolePage, readers, type Visit } from '../page.ts';
 import { anyOf, Filter, Filters, filtersOf, isFiltered } from '../parts/filters.tsx';
 import { AttemptContext } from '../parts/inputs.tsx';
-import { Labelled, List, Pager, pageAsked } from '../parts/lists.tsx';
+import { List, Pager, pageAsked } from '../parts/lists.tsx';
 import { When } from '../parts/values.tsx';
 import { agentNames, everyPerson } from '../store.ts';
 import { TypedForm } from '../typed-form.ts';
-import { requestColumns, statusColumn } from './request-cells.tsx';
+import { requestColumns, Status } from './request-cells.tsx';
 
 const foldedAway = ['approver', 'decision', 'kind', 'reference', 'correlationId', 'minAmount', 'maxAmount'];
 
@@ -52,15 +52,18 @@ const columns = requestColumns(
   '/console/decisions',
   { heading: 'Asked', cell: ({ createdAt }) => <When at={createdAt} /> },
   {
-    heading: 'Decided by',
-    cell: ({ approverName }) =>
-      approverName && (
-        <Labelled as="By">
-          <Text>{approverName}</Text>
-        </Labelled>
-      ),
+    heading: 'Status',
+    cell: (approval) => (
+      <>
+        <Status approval={approval} />
+        {approval.approverName && (
+          <div class="muted small by">
+            by <Text>{approval.approverName}</Text>
+          </div>
+        )}
+      </>
+    ),
   },
-  statusColumn,
 );
 
 export const decisionsPage: ConsolePage = {

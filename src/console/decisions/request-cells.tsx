@@ -5,7 +5,7 @@ import type { Approval } from '../../approvals/store.ts';
 import { Badge, type Column, Text } from '../../ui/components.tsx';
 import { purchaseWords } from '../money/orders-page.tsx';
 import { Lead } from '../parts/lists.tsx';
-import { Money, TestBadge } from '../parts/values.tsx';
+import { Money, Source, TestBadge } from '../parts/values.tsx';
 import { useVisit } from '../parts/visit-context.ts';
 
 export function requestWords(approval: Approval): string {
@@ -26,11 +26,7 @@ export function requestColumns(folder: string, ...between: Column<Approval>[]): 
   const request = (approval: Approval): ComponentChildren => (
     <Lead
       href={`${folder}/${approval.id}`}
-      under={
-        <>
-          <Text>{approval.agentName}</Text> · <Text>{approval.reference}</Text>
-        </>
-      }
+      under={<Source agent={approval.agentName} reference={approval.reference} />}
     >
       <Text>{requestWords(approval)}</Text>
     </Lead>
@@ -41,5 +37,3 @@ export function requestColumns(folder: string, ...between: Column<Approval>[]): 
     { heading: 'Amount', number: true, cell: ({ amountMinor }) => <Money minor={amountMinor} /> },
   ];
 }
-
-export const statusColumn: Column<Approval> = { heading: 'Status', cell: (approval) => <Status approval={approval} /> };

@@ -59,7 +59,7 @@ function stepOf({ type, data }: AuditEvent): Step {
   }
 }
 
-/** `names` holds people and agents by id. */
+/** `names` holds people, agents and keys by id. */
 export function Timeline({ events, names }: { events: AuditEvent[]; names: Map<string, string> }): VNode {
   const nameOf = (actor: string): string =>
     names.get(actor) ?? { system: 'Countersign', cli: 'The command line' }[actor] ?? actor;
@@ -72,7 +72,9 @@ export function Timeline({ events, names }: { events: AuditEvent[]; names: Map<s
             <strong>{title}</strong>
             {detail && <Text>{detail}</Text>}
             <span class="muted small">
-              <Text>{nameOf(event.actor)}</Text> · <When at={event.at} /> · event {event.seq}
+              <Text>{nameOf(event.actor)}</Text> · event {event.seq}
+              <br />
+              <When at={event.at} />
             </span>
           </li>
         );

@@ -11,7 +11,7 @@ import { ExportButtons } from '../exports.tsx';
 import { type ConsolePage, readers } from '../page.ts';
 import { anyOf, Filter, Filters, isFiltered } from '../parts/filters.tsx';
 import { Lead, List, Pager, rowsShown } from '../parts/lists.tsx';
-import { Money, TestBadge, When } from '../parts/values.tsx';
+import { Money, Source, TestBadge, When } from '../parts/values.tsx';
 import { agentNames } from '../store.ts';
 
 /** What an order is for, in a few words. */
@@ -58,12 +58,14 @@ export const ordersPage: ConsolePage = {
               {
                 heading: 'Order',
                 cell: (order) => (
-                  <Lead href={`/console/orders/${order.id}`} under={<Text>{order.reference}</Text>}>
+                  <Lead
+                    href={`/console/orders/${order.id}`}
+                    under={<Source agent={names.get(order.agentId) ?? order.agentId} reference={order.reference} />}
+                  >
                     <Text>{purchaseWords(order.purchase)}</Text>
                   </Lead>
                 ),
               },
-              { heading: 'Agent', cell: (order) => <Text>{names.get(order.agentId) ?? ''}</Text> },
               { heading: 'Placed', cell: (order) => <When at={order.createdAt} /> },
               { heading: 'How', cell: (order) => <OrderBadges order={order} /> },
               { heading: 'Total', number: true, cell: (order) => <Money minor={order.totalMinor} /> },

@@ -1,14 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import type { VNode } from 'preact';
 import type { Books } from '../../db/books.ts';
-import { localDate } from '../../kernel/local-day.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { type Transfer, transfer } from '../../schemas/wallet.ts';
 import { Done } from '../outcomes.ts';
 import type { ConsoleForm, Visit } from '../page.ts';
 import { PostForm, Submit } from '../parts/forms.tsx';
 import { AmountInput, Input } from '../parts/inputs.tsx';
-import { useVisit } from '../parts/visit-context.ts';
 
 interface TransferProps {
   name: 'credit' | 'refund';
@@ -17,12 +15,13 @@ interface TransferProps {
 
 /** The reference is made with the page, so a form that is sent twice carries the same one and counts once. */
 export function TransferForm({ name, button }: TransferProps): VNode {
-  const { now, account } = useVisit();
-  const reference = `${name}-${localDate(now, account.timeZone)}-${randomBytes(4).toString('hex')}`;
+  const reference = `${name}-${randomBytes(6).toString('hex')}`;
   return (
     <PostForm name={name}>
-      <AmountInput name="amountMinor" label="Amount" required />
-      <Input name="reference" label="Reference" hint="Each one counts once." value={reference} required />
+      <div class="pair">
+        <AmountInput name="amountMinor" label="Amount" required />
+        <Input name="reference" label="Reference (counts once)" value={reference} required />
+      </div>
       <Submit>{button}</Submit>
     </PostForm>
   );

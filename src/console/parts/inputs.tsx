@@ -60,7 +60,8 @@ interface InputProps {
 export function Input({ value, ...props }: InputProps & { value?: string | number | null }): VNode {
   const typed = useContext(AttemptContext)?.data.get(props.name);
   const shown = typeof typed === 'string' ? typed : String(value ?? '');
-  return <Field autocomplete="off" {...props} value={shown} error={useError(props.name, 'Entry')} />;
+  const error = useError(props.name, 'Entry');
+  return <Field autocomplete="off" {...props} value={shown} error={error} autofocus={error !== undefined} />;
 }
 
 export function AmountInput({ minor, label, ...props }: InputProps & { minor?: number | null }): VNode {

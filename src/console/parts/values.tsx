@@ -1,7 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { formatMoney } from '../../kernel/money.ts';
 import type { Instant } from '../../kernel/time.ts';
-import { Badge, Card, Notice } from '../../ui/components.tsx';
+import { Badge, Card, Notice, Text } from '../../ui/components.tsx';
 import { Time } from '../../ui/time.tsx';
 import { useVisit } from './visit-context.ts';
 
@@ -16,6 +16,14 @@ export function Money({ minor }: { minor: number | null }): VNode {
 
 export function When({ at }: { at: Instant }): VNode {
   return <Time at={at} zone={useVisit().account.timeZone} />;
+}
+
+export function Source({ agent, reference }: { agent: string; reference: string }): VNode {
+  return (
+    <>
+      <Text>{agent}</Text> · <Text>{reference}</Text>
+    </>
+  );
 }
 
 export function TestBadge({ of }: { of: { test: boolean } }): VNode | null {

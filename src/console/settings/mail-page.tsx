@@ -53,9 +53,15 @@ export const mailPage: ConsolePage = {
                   cell: (row) => (
                     <Lead
                       href={row.kind.startsWith('approval_') ? `/console/decisions/${row.subjectId}` : undefined}
-                      under={<Text>{row.lastError}</Text>}
+                      under={
+                        <>
+                          To {addresses.get(row.personId)}
+                          <br />
+                          <Text>{row.lastError}</Text>
+                        </>
+                      }
                     >
-                      {kindWords(row)} to {addresses.get(row.personId)}
+                      {kindWords(row)}
                     </Lead>
                   ),
                 },

@@ -55,7 +55,7 @@ function ToolFields({ name, tool }: { name: string | undefined; tool: ToolSettin
           <Tick
             name="reversible"
             label="It can be undone"
-            hint="One that cannot always asks."
+            hint="If it cannot be, it always asks."
             checked={tool.reversible}
           />
           <Tick
@@ -68,7 +68,7 @@ function ToolFields({ name, tool }: { name: string | undefined; tool: ToolSettin
         <DurationInput
           name="ttlSeconds"
           label="Time to decide"
-          hint="Blank follows the account."
+          hint="Blank uses the account’s setting."
           seconds={tool.ttlSeconds}
         />
       </Card>

@@ -10,6 +10,7 @@ import { Button } from '../../ui/controls.tsx';
 import { sendRefusal } from '../../ui/error-page.tsx';
 import { readForm } from '../../ui/read-form.ts';
 import { seeOther, sendPage } from '../../ui/send-page.tsx';
+import { ignoreDoubleClick } from '../parts/double-click.ts';
 import { hasAccount, isLiveSetupToken, setupLinkMinutes } from '../setup-link.ts';
 import { partStyles } from '../styles.ts';
 import { Ready } from './ready.tsx';
@@ -17,7 +18,7 @@ import { setUp } from './set-up.ts';
 import { readSetup, SetupForm } from './setup-form.tsx';
 
 function send(ctx: Context, status: number, title: string, body: ComponentChildren): void {
-  sendPage(ctx, { status, title, body, styles: [partStyles] });
+  sendPage(ctx, { status, title, body, styles: [partStyles], scripts: [ignoreDoubleClick] });
 }
 
 function sendNeedsLink(ctx: Context, status: number, title: string): void {
