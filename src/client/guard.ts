@@ -16,18 +16,18 @@ export interface GuardedCallOptions extends GuardOptions, WaitOptions {
   reference?: string;
 }
 
-function isShownWhole(value: unknown): boolean {
+function isPlain(value: unknown): boolean {
   if (typeof value === 'number') return Number.isFinite(value);
   if (typeof value !== 'object' || value === null) return !['function', 'symbol', 'bigint'].includes(typeof value);
-  return (
-    Array.isArray(value) || value instanceof Date || [Object.prototype, null].includes(Object.getPrototypeOf(value))
-  );
+  return Array.isArray(value) || [Object.prototype, null].includes(Object.getPrototypeOf(value));
 }
 
 /** The parameters as a person will see them. JSON would show a Set as `{}`, so such a value is refused. */
 export function shownParams(params: unknown): JsonObject {
   const json = JSON.stringify(params, function (this: JsonObject, name, value) {
-    if (isShownWhole(this[name])) return value;
+    const original = this[name];
+    // They differ where a `toJSON` method has put something else in the value's place.
+    if (original instanceof Date || (original === value && isPlain(value))) return value;
     throw new TypeError(
       `${name ? `The parameter "${name}"` : 'The input'} is not plain JSON, so it cannot be approved.`,
     );
