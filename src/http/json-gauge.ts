@@ -3,14 +3,10 @@ import { sizes } from '../kernel/sizes.ts';
 
 const [quote, backslash, comma, openArray, closeArray, openObject, closeObject] = Buffer.from('"\\,[]{}');
 
-// The shortest catalog item has four parts in 42 bytes, and only a catalog may pass the usual size of a body.
-const bytesPerPart = 10;
-
 /** Measures JSON as it arrives. Once parsed, a body of brackets takes up twenty times its size, or more. */
 export class JsonGauge {
   /** Objects, arrays and commas: about one for each value. */
   parts = 0;
-  private bytes = 0;
   private depth = 0;
   private isInString = false;
   private isEscaped = false;
@@ -32,10 +28,6 @@ export class JsonGauge {
         if (++this.depth > sizes.jsonDepth)
           return invalidField('', `JSON may be ${sizes.jsonDepth} levels deep at most.`);
       }
-    }
-    this.bytes += chunk.length;
-    if (this.parts > sizes.jsonBodyBytes + this.bytes / bytesPerPart) {
-      return invalidField('', 'The body holds more JSON values than a valid one of its size can.', 'too_large');
     }
   }
 }
