@@ -4,7 +4,10 @@ import { refusals } from '../kernel/refusal.ts';
 import { sizes } from '../kernel/sizes.ts';
 
 export function text(maxCharacters: number): z.ZodString {
-  return z.string().max(maxCharacters).regex(/\S/, 'This must not be empty.');
+  return z
+    .string()
+    .max(maxCharacters)
+    .regex(/^\s*\S[\s\S]*$/, 'This must not be empty.');
 }
 
 export const id = z.string().min(1).max(100);
