@@ -32,12 +32,16 @@ export function howToResume({ confirm, approvalId, waitTool }: Confirmation): st
   return `Once ${waitTool} says approved, call this tool again with the same arguments, ${confirm}: true and ${approvalId}.`;
 }
 
+export function isIdShaped(value: unknown): value is string {
+  return typeof value === 'string' && /^\w{1,100}$/.test(value);
+}
+
 /** Parts a call's own arguments from ours. `confirm` is only the model's word, so alone it does nothing. */
 export function splitConfirmation(input: JsonObject, names: Confirmation): { params: JsonObject; approvalId?: string } {
   const { [names.confirm]: confirm, [names.approvalId]: approvalId, ...params } = input;
   // Some models fill in every optional parameter, with null or an empty string.
   if (!approvalId) return { params };
-  if (confirm === true && typeof approvalId === 'string' && /^\w+$/.test(approvalId)) return { params, approvalId };
+  if (confirm === true && isIdShaped(approvalId)) return { params, approvalId };
   return orThrow<never>(
     confirm === true
       ? invalidField(names.approvalId, 'Give the approvalId of the pending_confirmation result.')

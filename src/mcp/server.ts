@@ -12,6 +12,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import type { ApprovalView } from '../schemas/approvals.ts';
+import { isIdShaped } from './confirmation.ts';
 import type { Answer, Attempt, Toolbox } from './toolbox.ts';
 
 export const serverInfo = { name: 'countersign', version: '1' };
@@ -76,7 +77,7 @@ async function callTool(
 
   // The state needs no signature: it is an approval's id, which decides nothing. "Accept" means only "I opened it".
   const shownId = mcpReq.requestState();
-  if (typeof shownId === 'string') {
+  if (isIdShaped(shownId)) {
     const reply = mcpReq.inputResponses?.approval as { action?: string } | undefined;
     if (reply?.action === 'accept') await waitForDecision(toolbox, shownId, mcpReq.signal);
     return (await attempt(shownId)).result;

@@ -94,6 +94,10 @@ t.test("a server that uses our names keeps them, and never gets the agent's key"
   t.match(await call('wipe', { ...its, ...ours, confirm: false }), { code: 'approval_mismatch' });
   t.strictSame((await call('wipe', { ...its, ...ours })).got, its);
 
+  const progress = [];
+  const onprogress = (report) => progress.push(call('environment').then(() => report));
+  await client.callTool({ name: 'environment' }, { onprogress });
+  t.match(await Promise.all(progress), [{ progress: 1 }]);
   t.match(await call('fail'), { isError: true });
   t.match((await events()).at(-1), { type: 'action.failed' });
   t.match(await client.readResource({ uri: 'note://1' }), { contents: [{ text: 'A note' }] });

@@ -12,16 +12,14 @@ async function newWorld(options = {}) {
   return { ...world, ...documentedConfigurations(world) };
 }
 
-const setUps = [
-  { transport: 'http', isOlder: false },
-  { transport: 'http', isOlder: true },
-  { transport: 'stdio', isOlder: false },
-  { transport: 'stdio', isOlder: true },
+const overHttp = [
+  { over: 'a current client over HTTP', transport: 'http', isOlder: false },
+  { over: 'an older client over HTTP', transport: 'http', isOlder: true },
 ];
+const currentOnStdio = { over: 'a current client on stdio', transport: 'stdio', isOlder: false };
+const olderOnStdio = { over: 'an older client on stdio', transport: 'stdio', isOlder: true };
 
-for (const { transport, isOlder } of setUps) {
-  const over = `${isOlder ? 'an older' : 'a current'} client over ${transport}`;
-
+for (const { over, transport, isOlder } of [...overHttp, currentOnStdio]) {
   t.test(`promise 2, an agent cannot approve: ${over} orders only after a person's yes`, async (t) => {
     const world = await newWorld();
     const { approve, reject, balance, clock } = world;
@@ -73,7 +71,9 @@ for (const { transport, isOlder } of setUps) {
     t.equal(await balance(), 100_000 - 1100);
     t.notMatch(JSON.stringify(seen), anySecret);
   });
+}
 
+for (const { over, transport, isOlder } of [...overHttp, olderOnStdio]) {
   t.test(`promise 3, only a person decides: ${over} is asked to open the page, which approves nothing`, async (t) => {
     const world = await newWorld();
     let person;

@@ -13,6 +13,8 @@ const tools = [
   ...['environment', 'fail', 'exit', 'wait_for_approval'].map((name) => ({ name, inputSchema: { type: 'object' } })),
 ];
 
+let endLongCall;
+
 serveStdio(
   () => {
     const server = new Server({ name: 'Awkward server', version: '1' }, { capabilities: { tools: {}, resources: {} } });
@@ -20,9 +22,15 @@ serveStdio(
     server.setRequestHandler('resources/read', ({ params: { uri } }) => ({ contents: [{ uri, text: 'A note' }] }));
     server.setRequestHandler('tools/call', async ({ params }, { mcpReq }) => {
       if (params.name === 'exit') process.exit();
+      // A call that asks for progress reports some, and then lasts until the next call.
+      endLongCall?.();
       const progressToken = mcpReq._meta?.progressToken;
-      if (progressToken !== undefined)
+      if (progressToken !== undefined) {
         await mcpReq.notify({ method: 'notifications/progress', params: { progressToken, progress: 1 } });
+        await new Promise((resolve) => {
+          endLongCall = resolve;
+        });
+      }
       const text = JSON.stringify({ got: params.name === 'environment' ? process.env : params.arguments });
       return { content: [{ type: 'text', text }], isError: params.name === 'fail' };
     });
