@@ -39,8 +39,9 @@ const model = new MockLanguageModelV3({
 const messages: ModelMessage[] = [{ role: 'user', content: 'Restock the office, then tell the supplier.' }];
 for (;;) {
   const result = await generateText({ model, tools, messages, stopWhen: stepCountIs(10) });
-  // Version 7 calls them responseMessages.
-  messages.push(...('responseMessages' in result ? (result.responseMessages as []) : result.response.messages));
+  // Version 7 has responseMessages, and version 6 has response.messages.
+  const { responseMessages, response } = result as typeof result & { responseMessages?: ModelMessage[] };
+  messages.push(...(responseMessages ?? response.messages));
   if (!result.content.some(({ type }) => type === 'tool-approval-request')) break;
 
   const approvals = await pendingApprovals(tools, messages);

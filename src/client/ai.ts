@@ -1,17 +1,11 @@
 // Types only, so that one build serves versions 6 and 7.
 import type { InferToolInput, InferToolOutput, ModelMessage, Tool, ToolModelMessage, ToolSet } from 'ai';
 import type { ApprovalView } from '../schemas/approvals.ts';
+import { actionGate, type GuardToolOptions } from './action-gate.ts';
 import type { Countersign } from './countersign.ts';
-import {
-  actionGate,
-  type Gate,
-  type GuardToolOptions,
-  type Invocation,
-  purchaseGates,
-  referenceOf,
-  stillPending,
-} from './gated-tool.ts';
+import { type Gate, type Invocation, referenceOf, stillPending } from './gated-tool.ts';
 import type { ModelResult } from './model-results.ts';
+import { purchaseGates } from './purchase-gate.ts';
 
 export interface AdapterOptions {
   /** The same on every resume of a run, such as the chat's id. Needed where a model's call ids repeat between runs. */
@@ -37,10 +31,14 @@ interface Pause {
   answered: boolean;
 }
 
+function partsOf(messages: ModelMessage[]): Exclude<ModelMessage['content'], string>[number][] {
+  return messages.flatMap(({ content }) => (typeof content === 'string' ? [] : [...content]));
+}
+
 /** The calls of the last assistant message that asked for approval and have no result yet. */
 function pausesIn(messages: ModelMessage[]): Pause[] {
   const last = messages.findLastIndex(({ role }) => role === 'assistant');
-  const parts = messages.slice(last).flatMap(({ content }) => (typeof content === 'string' ? [] : [...content]));
+  const parts = partsOf(messages.slice(last));
   return parts.flatMap((request) => {
     if (request.type !== 'tool-approval-request') return [];
     const { approvalId, toolCallId } = request;
@@ -53,11 +51,15 @@ function pausesIn(messages: ModelMessage[]): Pause[] {
 }
 
 function invocationOf(input: unknown, context: CallContext, { runId, conversationId }: AdapterOptions): Invocation {
-  return { reference: referenceOf(runId, context.toolCallId), input, conversationId, signal: context.abortSignal };
+  const { toolCallId, messages, abortSignal } = context;
+  // Some models number their calls from 0 in every turn, so the id alone would not be unique within a run.
+  const repeats = partsOf(messages).filter((part) => part.type === 'tool-result' && part.toolCallId === toolCallId);
+  const reference = referenceOf(runId, toolCallId, repeats.length > 0 ? String(repeats.length) : undefined);
+  return { reference, input, conversationId, signal: abortSignal };
 }
 
 /** Keyed by `needsApproval`, which survives a copy of the tool. */
-const lookups = new WeakMap<object, (toolCallId: string) => Promise<ApprovalView | undefined>>();
+const lookups = new WeakMap<object, (context: CallContext) => Promise<ApprovalView | undefined>>();
 
 function needsApprovalOf(
   gate: Gate,
@@ -67,7 +69,7 @@ function needsApprovalOf(
   const needsApproval = async (input: unknown, context: CallContext): Promise<boolean> =>
     pausesIn(context.messages).some(({ toolCallId }) => toolCallId === context.toolCallId) ||
     gate.mustPause(invocationOf(input, context, options));
-  lookups.set(needsApproval, (toolCallId) => gate.approvalOf(referenceOf(options.runId, toolCallId)));
+  lookups.set(needsApproval, (context) => gate.approvalOf(invocationOf(null, context, options).reference));
   return needsApproval;
 }
 
@@ -136,7 +138,9 @@ function lookupOf(tools: ToolSet, { toolName }: Pause): ReturnType<typeof lookup
 
 /** What the history is paused for, with the `promptMarkdown` and `approvalUrl` that its own requests have no room for. */
 export function pendingApprovals(tools: ToolSet, messages: ModelMessage[]): Promise<ApprovalView[]> {
-  return stillPending(pausesIn(messages).map((pause) => lookupOf(tools, pause)?.(pause.toolCallId)));
+  return stillPending(
+    pausesIn(messages).map((pause) => lookupOf(tools, pause)?.({ toolCallId: pause.toolCallId, messages })),
+  );
 }
 
 /**

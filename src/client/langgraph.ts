@@ -2,16 +2,11 @@ import { type BaseMessage, ToolMessage } from '@langchain/core/messages';
 import { DynamicStructuredTool, type StructuredToolInterface, type ToolRunnableConfig } from '@langchain/core/tools';
 import { interrupt, type LangGraphRunnableConfig, type StateSnapshot } from '@langchain/langgraph';
 import type { ApprovalView } from '../schemas/approvals.ts';
+import { actionGate, type GuardToolOptions } from './action-gate.ts';
 import type { Countersign } from './countersign.ts';
-import {
-  actionGate,
-  type GuardToolOptions,
-  type Invocation,
-  purchaseGates,
-  referenceOf,
-  type Verdict,
-} from './gated-tool.ts';
+import { type Invocation, referenceOf, type Verdict } from './gated-tool.ts';
 import type { ModelResult } from './model-results.ts';
+import { purchaseGates } from './purchase-gate.ts';
 
 export interface AdapterOptions {
   /** The host's conversation, or a function that finds it in the run's config. */

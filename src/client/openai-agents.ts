@@ -1,16 +1,10 @@
 import { type FunctionTool, tool as functionTool, type RunContext, type RunToolApprovalItem } from '@openai/agents';
 import { z } from 'zod';
 import type { ApprovalView } from '../schemas/approvals.ts';
+import { actionGate, type GuardToolOptions } from './action-gate.ts';
 import type { Countersign } from './countersign.ts';
-import {
-  actionGate,
-  type Gate,
-  type GuardToolOptions,
-  type Invocation,
-  purchaseGates,
-  referenceOf,
-  stillPending,
-} from './gated-tool.ts';
+import { type Gate, type Invocation, referenceOf, stillPending } from './gated-tool.ts';
+import { purchaseGates } from './purchase-gate.ts';
 
 type FromContext<Context> = string | ((context: Context) => string | undefined);
 

@@ -123,7 +123,8 @@ export class Transport {
           headers,
           body: content?.body,
           // Following one would turn a POST into a GET, whose 200 would pass for success.
-          redirect: 'error',
+          // Not 'error': with that, Node 20 forgets the signal if it collects garbage while the body is arriving.
+          redirect: 'manual',
           signal: signal ? AbortSignal.any([signal, timeout.signal]) : timeout.signal,
         });
         if (response.ok) return await read(response);

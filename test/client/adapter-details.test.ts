@@ -128,6 +128,14 @@ t.test('AI SDK: a streaming tool runs to its end, and toModelOutput never gets a
   t.match(await told(), { type: 'json', value: { status: 'already_ran' } });
 });
 
+t.test('AI SDK: a call id that an earlier turn used is a new call', async (t) => {
+  const note: any = forAi.guardTool(client, { name: 'note', inputSchema: schema, execute: () => 'Saved' });
+  const earlier = { role: 'tool', content: [{ type: 'tool-result', toolCallId: 'call_0' }] };
+  for (const messages of [[], [earlier], [earlier, earlier]]) {
+    t.equal(await note.execute({}, { toolCallId: 'call_0', messages }), 'Saved');
+  }
+});
+
 t.test('a go-ahead that was got for one input does not run another', async (t) => {
   const note: any = forAi.guardTool(client, { name: 'note', inputSchema: z.any(), execute: ({ text }) => text });
   const context = { toolCallId: 'held', messages: [] };

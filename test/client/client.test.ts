@@ -1,5 +1,7 @@
 import { once } from 'node:events';
 import { inspect } from 'node:util';
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import t from 'tap';
 import {
   ApprovalRequiredError,
@@ -90,7 +92,7 @@ t.test('retries end, a silent server times out, and a redirect is no success', a
   await t.rejects(client.me(), { code: 'unavailable', retryable: true });
   const redirect = (response) => response.writeHead(301, { location: '/v1/orders' }).end();
   network.faults.push(redirect, redirect);
-  await t.rejects(client.orders.create(pens(1)), { name: 'ConnectionError', message: 'redirect' });
+  await t.rejects(client.orders.create(pens(1)), { name: 'ConnectionError', message: 'HTTP 301' });
   const impatient = new Countersign({ url: network.url, key: agent.key, retries: 0, timeoutMs: 50 });
   network.faults.push(hang);
   await t.rejects(impatient.me(), { name: 'ConnectionError', message: 'no reply in 50 ms' });
@@ -181,8 +183,10 @@ t.test('a host watches its conversation across a cut connection, until its key i
   const controller = new AbortController();
   const second = host.conversations.watch(id, { signal: controller.signal });
   await second.next();
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
   controller.abort();
-  await t.rejects(second.next(), { name: 'AbortError' });
+  await t.rejects(second.next(), { name: 'AbortError' }, 'an abort outlives a garbage collection');
 
   await admin.keys.revoke(key.id);
   await t.rejects(changes.next(), { code: 'unauthorized' });
