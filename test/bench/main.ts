@@ -15,15 +15,21 @@ const rows: Record<string, () => Promise<Row>> = {
   mail: async () => (await import('./rows/mail.ts')).mailRow,
   wake: async () => (await import('./rows/wake.ts')).wakeRow,
   postgres: async () => (await import('./rows/postgres.ts')).postgresRow,
+  catalog: async () => (await import('./rows/catalog.ts')).catalogRow,
+  clients: async () => (await import('./rows/clients.ts')).clientsRow,
+  commands: async () => (await import('./rows/commands.ts')).commandsRow,
   seed: async () => (await import('./rows/seed.ts')).seedRow,
   history: async () => (await import('./rows/history.ts')).historyRow,
+  decisions: async () => (await import('./rows/decisions.ts')).decisionsRow,
+  audit: async () => (await import('./rows/audit.ts')).auditRow,
+  console: async () => (await import('./rows/console.ts')).consoleRow,
 };
 const headline = ['orders', 'latency', 'loops', 'memory'];
 
 function describeRun({ rounds, seconds }: Options): string {
   const hardware = `${availableParallelism()} cores (${cpus()[0]?.model}), ${figure(totalmem() / 2 ** 30)} GiB`;
   const load = `load average ${loadavg()[0]?.toFixed(1)} at the start`;
-  return `${hardware}, ${type()}, Node ${process.version}; ${load}. Medians of ${rounds} rounds of ${seconds} s.\n`;
+  return `${hardware}, ${type()}, Node ${process.version}; ${load}. Rounds: ${rounds} of ${seconds} s.\n`;
 }
 
 const options = parseOptions(Object.keys(rows), headline);

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { driveFor, type Sample, type Workload } from './drive.ts';
+import { drive, type Sample, type Workload } from './drive.ts';
 import { median } from './statistics.ts';
 
 export interface Schedule {
@@ -19,13 +19,13 @@ const settleMs = 100;
 
 /** Contenders take short turns, so that a noisy spell falls on all of them. */
 export async function compare(workloads: Workload[], connections: number, schedule: Schedule): Promise<Result[]> {
-  for (const workload of workloads) await driveFor(workload, connections, schedule.seconds);
+  for (const workload of workloads) await drive(workload, connections, schedule.seconds);
 
   const contenders = workloads.map((workload) => ({ workload, samples: [] as Sample[] }));
   for (let round = 0; round < schedule.rounds; round++) {
     for (const { workload, samples } of rotated(contenders, round)) {
       await setTimeout(settleMs);
-      samples.push(await driveFor(workload, connections, schedule.seconds));
+      samples.push(await drive(workload, connections, schedule.seconds));
     }
   }
   return contenders.map(({ workload, samples }) => summarise(workload.name, samples));

@@ -8,6 +8,8 @@ export interface Workload {
   /** Connections are dealt out to these in turn. */
   urls: string[];
   run(connection: Connection): Promise<unknown>;
+  /** Other work that keeps the server busy for the length of a turn. */
+  alongside?(seconds: number): Promise<void>;
 }
 
 export interface Sample {
@@ -16,12 +18,8 @@ export interface Sample {
   p99Ms: number;
 }
 
-/** A closed loop: each connection starts its next unit when the last one ends, for as long as `during` takes. */
-export async function drive(
-  workload: Workload,
-  connectionCount: number,
-  during: () => Promise<unknown>,
-): Promise<Sample> {
+/** A closed loop: each connection starts its next unit when the last one ends. */
+export async function drive(workload: Workload, connectionCount: number, seconds: number): Promise<Sample> {
   const { urls } = workload;
   const connections = Array.from(
     { length: connectionCount },
@@ -30,7 +28,7 @@ export async function drive(
   try {
     // A busy server is slow to accept sockets, so each is opened by a unit of work that is not timed.
     await Promise.all(connections.map((connection) => workload.run(connection)));
-    return await measure(workload, connections, during);
+    return await measure(workload, connections, seconds);
   } catch (cause) {
     throw new Error(`${workload.name} failed under load.`, { cause });
   } finally {
@@ -38,11 +36,7 @@ export async function drive(
   }
 }
 
-export function driveFor(workload: Workload, connectionCount: number, seconds: number): Promise<Sample> {
-  return drive(workload, connectionCount, () => setTimeout(seconds * 1000));
-}
-
-async function measure(workload: Workload, connections: Connection[], during: () => Promise<unknown>): Promise<Sample> {
+async function measure(workload: Workload, connections: Connection[], seconds: number): Promise<Sample> {
   const durations: number[] = [];
   let running = true;
 
@@ -55,10 +49,10 @@ async function measure(workload: Workload, connections: Connection[], during: ()
   }
 
   const start = performance.now();
-  const stop = during().finally(() => {
+  const stop = (workload.alongside?.(seconds) ?? setTimeout(seconds * 1000)).finally(() => {
     running = false;
   });
   await Promise.all([stop, ...connections.map(loop)]);
-  const seconds = (performance.now() - start) / 1000;
-  return { perSecond: durations.length / seconds, medianMs: median(durations), p99Ms: percentile(durations, 0.99) };
+  const perSecond = (durations.length * 1000) / (performance.now() - start);
+  return { perSecond, medianMs: median(durations), p99Ms: percentile(durations, 0.99) };
 }

@@ -28,7 +28,9 @@ export async function openInbox(): Promise<Inbox> {
     disabledCommands: ['STARTTLS'],
     closeTimeout: 50,
     onData(stream: NodeJS.ReadableStream, _session: unknown, done: (error?: Error) => void) {
-      text(stream).then(receive).then(() => done(), done);
+      text(stream)
+        .then(receive)
+        .then(() => done(), done);
     },
   });
   const listener = smtp.listen(0, '127.0.0.1');
