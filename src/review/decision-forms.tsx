@@ -81,7 +81,7 @@ export function DecisionCard(props: Props & { passkeyOptions?: object }): VNode 
         <Button kind="danger">Reject</Button>
       </form>
       <p class="muted small">
-        It will be recorded in the name of <Text>{reviewer.person.name}</Text>.
+        You are deciding as <Text>{reviewer.person.name}</Text>.
       </p>
     </Card>
   );
@@ -89,10 +89,10 @@ export function DecisionCard(props: Props & { passkeyOptions?: object }): VNode 
 
 export function WithdrawForm({ reviewer, attempt }: Props): VNode {
   return (
-    <form method="post" class="stack">
+    <form method="post" class="stack other-way">
       <Intent reviewer={reviewer} decision="withdraw" />
       <Field
-        {...typedField('confirmation', attempt?.fields.decision === 'withdraw' ? attempt : undefined)}
+        {...typedField('confirmation', attempt)}
         label="Changed your mind?"
         hint="Type “withdraw” to take the approval back before it is used."
         autocapitalize="none"

@@ -21,7 +21,11 @@ import { submitDecision } from './submit-decision.ts';
 
 type Fields = Form['fields'];
 
-const decisionsByForm = { approve: 'approved', reject: 'rejected' } as Record<string, string>;
+/** A double click sends the form twice, and only the second reply is seen. It must not look like a failure. */
+function isSecondPress({ status, approver }: Approval, personId: string, { decision }: Fields): boolean {
+  const asDecided = decision === 'approve' ? ['approved', 'consumed'] : ['rejected'];
+  return approver === personId && decision !== 'withdraw' && asDecided.includes(status);
+}
 
 export function reviewRouter(services: Services): Router {
   const { db, clock, config, writer, log } = services;
@@ -40,12 +44,8 @@ export function reviewRouter(services: Services): Router {
     // Only a query, since the path may hold the token.
     if (!(result instanceof Refusal)) return seeOther(ctx, '?done');
     const approval = (await findApproval(reviewer.approval.id)) as Approval;
-    const isSecondPress =
-      result.code === 'already_decided' &&
-      approval.status !== 'cancelled' &&
-      approval.approver === reviewer.person.id &&
-      approval.decision === decisionsByForm[fields.decision ?? ''];
-    if (isSecondPress) return seeOther(ctx, '?done');
+    if (result.code === 'already_decided' && isSecondPress(approval, reviewer.person.id, fields))
+      return seeOther(ctx, '?done');
     ctx.state.code = result.code;
     await sendReview(ctx, services, { ...reviewer, approval }, { fields, refusal: result });
   }

@@ -38,10 +38,12 @@ export function StandingCard(props: Props): VNode | null {
   const facts = potsOf(props).map(([label, leftMinor]): Fact => [label, money(leftMinor)]);
   const { unattended } = props.budget.limits;
   if (unattended && props.approval.amountMinor !== null) {
-    facts.push([
-      'Spent without approval in 24 hours',
-      `${money(unattended.spentMinor)} of ${money(unattended.limitMinor)}`,
-    ]);
+    const spent = (
+      <>
+        {money(unattended.spentMinor)} <small>of {money(unattended.limitMinor)}</small>
+      </>
+    );
+    facts.push(['Spent without approval in the last 24 hours', spent]);
   }
   if (facts.length === 0) return null;
   return (

@@ -12,16 +12,26 @@ import { timeLeft } from '../ui/time.tsx';
 
 // Anyone may see these, the agent included. They tell a request's status, and nothing of what it is or who decides.
 
+export function StatusBadge({ approval, now }: { approval: Approval; now: Instant }): VNode {
+  const status = statusAt(approval, now);
+  const { label, tone } = statusLabels[status];
+  return <Badge tone={tone}>{status === 'pending' ? `Expires in ${timeLeft(now, approval.expiresAt)}` : label}</Badge>;
+}
+
+export function NewerRequest({ approval: { replacedBy } }: { approval: Approval }): VNode | null {
+  return replacedBy ? (
+    <Button kind="primary" href={`/approvals/${replacedBy}`}>
+      Go to the newer request
+    </Button>
+  ) : null;
+}
+
 function Ways({ approval, isPending }: { approval: Approval; isPending: boolean }): VNode {
   const path = `/approvals/${approval.id}`;
   if (!isPending) {
     return (
       <div class="row">
-        {approval.replacedBy && (
-          <Button kind="primary" href={`/approvals/${approval.replacedBy}`}>
-            Go to the newer request
-          </Button>
-        )}
+        <NewerRequest approval={approval} />
         <Button href={signInPath(path)}>Sign in for the details</Button>
       </div>
     );
@@ -49,13 +59,12 @@ export function sendStatus(ctx: Context, { approval, now, notice, status }: Stat
   const state = statusAt(approval, now);
   const isPending = state === 'pending';
   const { title, detail } = outcomeOf(approval, state);
-  const { label, tone } = statusLabels[state];
   const body = (
     <>
       {notice}
       <Card>
         <div class="row">
-          <Badge tone={tone}>{isPending ? `Expires in ${timeLeft(now, approval.expiresAt)}` : label}</Badge>
+          <StatusBadge approval={approval} now={now} />
           {approval.test && <Badge tone="info">Test</Badge>}
         </div>
         <div class="stack tight">

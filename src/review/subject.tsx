@@ -16,6 +16,8 @@ import type { PricedLine, Purchase } from '../schemas/orders.ts';
 import { Card, type Fact, Facts, Table, Text } from '../ui/components.tsx';
 
 const linesUnfolded = 10;
+// Past this, an outline helps nobody and would make the page many times the size of the request.
+const mostRowsLaidOut = 1000;
 
 interface BillProps {
   purchase: Purchase;
@@ -74,10 +76,16 @@ export function ItemsCard(props: BillProps): VNode {
 function Parameters({ values }: { values: JsonObject }): VNode {
   const rows = parameterRows(values);
   if (rows.length === 0) return <p class="muted">There are none.</p>;
+  if (rows.length > mostRowsLaidOut)
+    return (
+      <pre>
+        <Text>{JSON.stringify(values)}</Text>
+      </pre>
+    );
   return (
     <dl class="facts parameters">
       {rows.map(({ depth, name, json }) => (
-        <div class={`depth-${depth}`}>
+        <div class={`depth-${depth}${json === undefined ? ' group' : ''}`}>
           <dt>
             <Text>{name}</Text>
           </dt>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { render } from 'preact-render-to-string';
-import { type Letter, type LetterSection, letterText, statedRows } from './letter.ts';
+import { type Letter, type LetterRow, type LetterSection, letterText, statedRows } from './letter.ts';
 import { fonts, palettes } from './stylesheet.ts';
 
 // Many mail programs drop a style element, so the light look is inline and only the dark one depends on it.
@@ -20,25 +20,67 @@ const muted = `color:${light.muted};`;
 const wraps = 'word-break:break-word;overflow-wrap:anywhere;';
 const cell = `padding:9px 0;border-top:1px solid ${light.line};font-size:15px;vertical-align:top;overflow:hidden;`;
 
+function Cells({
+  row: [label, value, note],
+  layout,
+}: { row: LetterRow<string> } & Pick<LetterSection, 'layout'>): VNode {
+  if (layout === 'stacked') {
+    return (
+      <td class="text" style={`${cell}${text}${wraps}`}>
+        <div class="muted" style={`font-size:13px;${muted}`}>
+          {label}
+        </div>
+        <div style={`font:14px/1.5 ${fonts.code}`}>{value}</div>
+      </td>
+    );
+  }
+  const isBill = layout === 'bill';
+  return (
+    <>
+      <td
+        class={isBill ? 'text' : 'muted'}
+        style={`${cell}${wraps}padding-right:12px;${isBill ? text : `${muted}width:30%`}`}
+      >
+        {label}
+        {note && (
+          <div class="muted" style={`font-size:13px;${muted}`}>
+            {note}
+          </div>
+        )}
+      </td>
+      <td class="text" style={`${cell}${text}${isBill ? 'text-align:right;white-space:nowrap' : wraps}`}>
+        {value}
+      </td>
+    </>
+  );
+}
+
 function Rows({ section }: { section: LetterSection }): VNode {
   const rows = statedRows(section);
-  const { bill } = section;
   return (
     <table role="presentation" width="100%" style="border-collapse:collapse">
-      {rows.map(([label, value], at) => (
-        <tr style={bill && at === rows.length - 1 ? 'font-weight:700' : undefined}>
-          <td
-            class={bill ? 'text' : 'muted'}
-            style={`${cell}${wraps}padding-right:16px;${bill ? text : `${muted}width:34%`}`}
-          >
-            {label}
-          </td>
-          <td class="text" style={`${cell}${text}${bill ? 'text-align:right;white-space:nowrap' : wraps}`}>
-            {value}
-          </td>
+      {rows.map((row) => (
+        <tr style={section.layout === 'bill' && row === rows.at(-1) ? 'font-weight:700' : undefined}>
+          <Cells row={row} layout={section.layout} />
         </tr>
       ))}
     </table>
+  );
+}
+
+function Paragraph({ part }: { part: string | string[] }): VNode {
+  if (!Array.isArray(part))
+    return (
+      <p class="text" style={`margin:12px 0 0;${text}`}>
+        {part}
+      </p>
+    );
+  return (
+    <ul class="text" style={`margin:12px 0 0;padding-left:20px;${text}`}>
+      {part.map((point) => (
+        <li>{point}</li>
+      ))}
+    </ul>
   );
 }
 
@@ -88,10 +130,8 @@ function Sheet({ banner, heading, figure, paragraphs, button, sections = [] }: L
           <span style="display:block;margin-top:4px;font-size:36px;font-weight:700;letter-spacing:-0.02em">{` ${figure}`}</span>
         )}
       </h1>
-      {paragraphs.map((paragraph) => (
-        <p class="text" style={`margin:12px 0 0;${text}`}>
-          {paragraph}
-        </p>
+      {paragraphs.map((part) => (
+        <Paragraph part={part} />
       ))}
       {button && (
         <p style="margin:22px 0 0">

@@ -41,7 +41,7 @@ export const palettes = {
 };
 
 export const fonts = {
-  text: "system-ui, -apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', Arial, sans-serif",
+  text: "-apple-system, BlinkMacSystemFont, 'Segoe UI', Inter, Roboto, Arial, sans-serif",
   code: "ui-monospace, 'SF Mono', Menlo, Consolas, 'Liberation Mono', monospace",
 };
 
@@ -86,10 +86,10 @@ main, .stack, .card { display: flex; flex-direction: column; gap: 1rem; min-widt
 .row.apart { justify-content: space-between; }
 .muted { color: var(--muted); }
 .small { font-size: 0.875rem; }
-.figure { font-size: 2.5rem; line-height: 1.1; font-weight: 650; letter-spacing: -0.025em; font-variant-numeric: tabular-nums; }
+.figure { font-size: 2.5rem; line-height: 1.1; font-weight: 650; letter-spacing: -0.025em; }
 .unseen { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); white-space: nowrap; }
-/* Clipped, so that a pile of combining marks cannot paint over its neighbours. */
 bdi { overflow-wrap: anywhere; }
+/* A pile of combining marks must not paint over its neighbours. */
 dd, td, h1 { overflow: clip; overflow-clip-margin: 4px; }
 
 .card { padding: 1.25rem; border: 1px solid var(--line); border-radius: var(--radius); background: var(--surface); }
@@ -107,7 +107,7 @@ dd, td, h1 { overflow: clip; overflow-clip-margin: 4px; }
 .empty > strong { color: var(--text); font-weight: 650; }
 
 .facts { font-size: 0.9375rem; }
-.facts > div { display: grid; grid-template-columns: minmax(6.5rem, 2fr) minmax(0, 4fr); gap: 1rem; padding: 0.5625rem 0; border-top: 1px solid var(--line); }
+.facts > div { display: grid; grid-template-columns: minmax(5.75rem, 2fr) minmax(0, 5fr); gap: 0.75rem; padding: 0.5625rem 0; border-top: 1px solid var(--line); }
 .facts > div:first-child { padding-top: 0; border-top: 0; }
 .facts > div:last-child { padding-bottom: 0; }
 .facts dt { color: var(--muted); }
@@ -120,6 +120,7 @@ tr > :first-child { padding-left: 0; }
 tr > :last-child { padding-right: 0; }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; }
 
+.field > label + .muted { margin-top: -0.25rem; }
 .field { display: flex; flex-direction: column; gap: 0.375rem; min-width: 0; }
 .field > label, legend { padding: 0; font-size: 0.9375rem; font-weight: 600; }
 .field .error { color: var(--bad); font-size: 0.875rem; font-weight: 550; }
@@ -136,7 +137,9 @@ input, select, textarea, button { font: inherit; color: inherit; accent-color: v
 .button:hover { background: var(--sunken); }
 .button.primary { border-color: var(--accent); background: var(--accent); color: var(--on-accent); }
 .button.primary:hover { filter: brightness(1.12); }
-.button.danger { color: var(--bad); }
+.button.danger { border-color: transparent; background: var(--bad-tint); color: var(--bad); }
+.button.danger:hover { border-color: var(--bad); }
 .button.compact { min-height: 2rem; padding: 0.125rem 0.75rem; font-size: 0.875rem; white-space: nowrap; }
+@media (max-width: 30rem) { .card > .row:not(.apart) > .button:not(.compact) { flex: 1 1 auto; } }
 .button:disabled { opacity: 0.6; cursor: default; }
 `;

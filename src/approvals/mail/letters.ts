@@ -37,13 +37,14 @@ export function requestLetter(occasion: Occasion, opening = 'Approval needed'): 
   const agent = inert(approval.agentName, 60);
   const isOrder = approval.kind === 'order';
   const change = priceChangeOf(approval);
+  const reasons = reasonsOf(approval);
   return {
     ...frame(occasion, `${opening}: ${agent} asks to ${wishOf(approval)}`),
     heading: `${agent} asks to ${isOrder ? 'spend' : wishOf(approval)}`,
     figure: isOrder ? amountOf(approval) : undefined,
     paragraphs: [
       ...(change ? [`This replaces an earlier request. ${change}`] : []),
-      reasonsOf(approval).join(' '),
+      reasons.length > 1 ? reasons : reasons.join(''),
       `Nothing happens unless you approve${person.hasPasskey ? ' with your passkey' : ''}. Opening the link decides nothing.`,
     ],
     button: { label: 'Review and decide', url },

@@ -2,7 +2,7 @@ import { formatMoney } from '../../kernel/money.ts';
 import { plural } from '../../kernel/visible-text.ts';
 import type { ToolCall } from '../../schemas/actions.ts';
 import type { Purchase } from '../../schemas/orders.ts';
-import { inert, type LetterSection, quoted } from '../../ui/letter.ts';
+import { inert, type LetterRow, type LetterSection, quoted } from '../../ui/letter.ts';
 import { claimsOf, excerptOf, impactOf, isStated, type Particular, statedPricesWarning } from '../particulars.ts';
 import type { Approval } from '../store.ts';
 import { amountOf, labelOf, parameterRows } from '../wording.ts';
@@ -14,16 +14,13 @@ function bill(approval: Approval, purchase: Purchase): LetterSection {
   const money = (amountMinor: number): string => formatMoney(amountMinor, approval.currency);
   const { lines, sums } = excerptOf(purchase, mostRows);
   const count = purchase.items.length;
-  const rows = lines.map((line): Particular => {
-    const price = `${money(line.unitPriceMinor)}${isStated(line) ? ' (stated)' : ''}`;
-    return [
-      `${line.quantity.toLocaleString('en-US')} × ${quoted(labelOf(line), 120)} at ${price}`,
-      money(line.totalMinor),
-    ];
+  const rows = lines.map((line): LetterRow => {
+    const price = `${line.quantity.toLocaleString('en-US')} × ${money(line.unitPriceMinor)}`;
+    return [quoted(labelOf(line), 120), money(line.totalMinor), isStated(line) ? `${price} (stated price)` : price];
   });
   return {
     title: lines.length < count ? `The largest ${lines.length} of ${plural(count, 'line')}` : 'Items',
-    bill: true,
+    layout: 'bill',
     rows: [
       ...rows,
       ...sums.map(([label, amountMinor]): Particular => [label, money(amountMinor)]),
@@ -34,17 +31,19 @@ function bill(approval: Approval, purchase: Purchase): LetterSection {
 }
 
 function parameters({ params }: ToolCall): LetterSection {
+  const rows: LetterRow[] = [];
   const path: string[] = [];
-  const values = parameterRows(params).flatMap(({ depth, name, json }) => {
+  let isExact = true;
+  for (const { depth, name, json } of parameterRows(params)) {
     path.splice(depth, path.length, name);
-    return json === undefined ? [] : [{ path: [...path], json }];
-  });
-  const rows = values
-    .slice(0, mostRows)
-    .map(({ path, json }): Particular => [quoted(path.join(' › '), 80), inert(json)]);
-  const isExact = rows.length === values.length && rows.every(([, shown], at) => shown === values[at]?.json);
+    if (json === undefined) continue;
+    isExact &&= rows.length < mostRows && inert(json) === json;
+    if (rows.length === mostRows) break;
+    rows.push([quoted(path.join(' › '), 80), inert(json)]);
+  }
+  if (rows.length === 0) return { title: 'Parameters', text: 'There are none.' };
   const caveat = 'Some are shortened, left out or bracketed here. The review page shows them exactly.';
-  return { title: 'Parameters', rows, text: values.length === 0 ? 'It has none.' : isExact ? undefined : caveat };
+  return { title: 'Parameters', layout: 'stacked', rows, text: isExact ? undefined : caveat };
 }
 
 /** What is asked for. `more` are further details, in our own words. */
