@@ -23,6 +23,7 @@ const moves: Record<NextMove, string> = {
 const sizeNames: Record<keyof typeof sizes, string> = {
   jsonBodyBytes: 'Bytes in a JSON body',
   jsonDepth: 'Levels in a JSON body',
+  jsonContainers: 'Objects and arrays in a JSON body, other than a catalog upload',
   catalogUploadBytes: 'Bytes in a catalog upload',
   orderLines: 'Lines in an order',
   quantity: 'Quantity on a line',

@@ -2,7 +2,7 @@ import type { Middleware } from 'koa';
 import type { Logger } from 'pino';
 import { newId } from '../kernel/ids.ts';
 import { Refusal, Unavailable } from '../kernel/refusal.ts';
-import { releaseBody } from './body.ts';
+import { releaseBody } from './body-budget.ts';
 import { clientAddress } from './client-address.ts';
 import { sendProblem } from './problem.ts';
 

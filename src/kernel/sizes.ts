@@ -3,6 +3,7 @@ const mebibyte = 1024 * 1024;
 export const sizes = {
   jsonBodyBytes: mebibyte,
   jsonDepth: 32,
+  jsonContainers: 100_000,
   catalogUploadBytes: 50 * mebibyte,
   orderLines: 2000,
   quantity: 1_000_000,
