@@ -8,7 +8,7 @@ export async function putItems(books: Books, items: CatalogItem[]): Promise<Chan
   const { accountId } = books;
   await books.load(items.map(({ sku }) => itemBySku.of(accountId, sku)));
   const report = new ChangeReport();
-  for (const item of items) {
+  for (const item of items.toSorted((a, b) => (a.sku < b.sku ? -1 : 1))) {
     if (report.note(item, books.loaded(itemBySku.of(accountId, item.sku)))) {
       books.put(catalogItems, catalogRow(accountId, item));
     }

@@ -19,7 +19,10 @@ const groupedDigits = /^(?:\d*|[1-9]\d{0,2}([.,'’ ])(?:\d{3}\1)*\d{3}|[1-9]\d?
 
 function bareNumber(text: string, currency: string): string {
   if (/^[\d.,]*$/.test(text)) return text;
-  const spaced = text.replace(/[\u200e\u200f]/g, '').replace(/\s+/g, ' ');
+  const spaced = text
+    .replace(/[\u200e\u200f]/g, '')
+    .replace(/[！-～]/g, (fullWidth) => fullWidth.normalize('NFKC'))
+    .replace(/\s+/g, ' ');
   // "12,-" and "12.–" are whole amounts in much of Europe.
   return spaced
     .trim()
@@ -56,6 +59,7 @@ export function provenDecimalMark(text: string, currency: string): DecimalMark |
 }
 
 function whyUnreadable(text: string, currency: string): string {
+  if (/\dE[+-]\d/i.test(text)) return 'is in scientific notation, which may have been rounded. Write it out.';
   if (/^\D*[-−(]\D*\d|\d[^.,]?[-−]\s*$/.test(text.slice(0, longestAmount))) return 'must not be negative.';
   return `is not an amount in ${currency}. Write it like ${toDecimal(123_450, currency)}.`;
 }

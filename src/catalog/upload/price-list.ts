@@ -75,13 +75,12 @@ export class PriceList {
     return this.errors.length > 0 ? invalidFields(this.errors) : undefined;
   }
 
-  *inPieces(length: number): Generator<CatalogItem[]> {
-    let piece: CatalogItem[] = [];
-    for (const [sku, at] of this.positions) {
-      piece.push({ sku, name: this.names[at] as string, unitPriceMinor: this.prices[at] as number });
-      if (piece.length < length && at < this.size - 1) continue;
-      yield piece;
-      piece = [];
-    }
+  skus(): string[] {
+    return [...this.positions.keys()];
+  }
+
+  item(sku: string): CatalogItem {
+    const at = this.positions.get(sku) as number;
+    return { sku, name: this.names[at] as string, unitPriceMinor: this.prices[at] as number };
   }
 }

@@ -37,11 +37,11 @@ function whyMisaligned(cells: string[], { delimiter, headings, columns }: Layout
 
 const totalLabel = /^(?:(?:sub|grand )?totals?|sum|summe|gesamt|totaal|totale):?$/i;
 
-/** A section heading or a footnote has neither a price nor a full item, and a sum has no SKU of its own. */
+/** A section heading, a row of units or a footnote has neither a price nor a full item, and a sum has no SKU of its own. */
 function isRemark(sku: string, name: string, price: string): boolean {
   if (sku !== '' && name !== '') return false;
   const looksLikeSku = /\d/.test(sku) && !/\s/.test(sku);
-  return totalLabel.test(sku || name) || (price === '' && !looksLikeSku);
+  return totalLabel.test(sku || name) || (!/\p{N}/u.test(price) && !looksLikeSku);
 }
 
 type ReadRow = (cells: string[], row: number) => void;

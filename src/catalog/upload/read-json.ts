@@ -9,12 +9,12 @@ const pieceBytes = 64 * 1024;
 const [quote, backslash, comma, openList, closeList, openObject, closeObject] = Buffer.from('"\\,[]{}');
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
-/** Cuts the list that opens at `open` between its elements, and ends with the place of its closing bracket. */
+/** Cuts the list that opens at `open` between its elements. It stops at its end, or at an overlong piece. */
 function* cutsOfList(bytes: Buffer, open: number): Generator<number> {
   let depth = 0;
   let cut = open;
   let at = open + 1;
-  for (; at < bytes.length && at - cut <= sizes.jsonBodyBytes; at++) {
+  for (; at < bytes.length && at - cut <= sizes.jsonBodyBytes + 1; at++) {
     const byte = bytes[at];
     if (byte === quote) {
       for (at++; at < bytes.length && bytes[at] !== quote; at++) if (bytes[at] === backslash) at++;

@@ -40,7 +40,8 @@ export function habitsOf({ headings }: Layout): Habits {
   const keys = headings.map(headingKey);
   const columnsLike = (pattern: RegExp): number[] => keys.flatMap((key, column) => (pattern.test(key) ? column : []));
   const [handle] = columnsLike(/^(url)?handle$/);
-  if (handle !== undefined) return shopify(handle, columnsLike(/^option\dvalue$/));
+  if (handle !== undefined)
+    return shopify(handle, [/^option1value$/, /^option2value$/, /^option3value$/].flatMap(columnsLike));
   const [type] = columnsLike(/^(type|typ|tipo)$/);
   const hasWooPrice = columnsLike(/^(regularprice|regularerpreis|tarifregulier|precionormal)$/).length > 0;
   return type !== undefined && hasWooPrice ? wooCommerce(type) : plainSheet;
