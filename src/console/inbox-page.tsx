@@ -11,7 +11,7 @@ import { requestColumns, Status } from './decisions/request-cells.tsx';
 import { type ConsolePage, may, owners, type Visit } from './page.ts';
 import { List, rowsShown } from './parts/lists.tsx';
 import { TestBadge, When } from './parts/values.tsx';
-import { inboxRows, openApprovals } from './store.ts';
+import { inboxRows, unusedApprovals, waitingApprovals } from './store.ts';
 
 /** An empty inbox must not look like good news while requests are failing to reach people. */
 async function deliveryTrouble({ services, account }: Visit): Promise<VNode> {
@@ -38,8 +38,8 @@ export const inboxPage: ConsolePage = {
   roles: ['approver'],
   async show(visit) {
     const { services, account, person, now } = visit;
-    const waiting = await openApprovals(services.db, person, 'pending', now);
-    const unused = await openApprovals(services.db, person, 'approved', now);
+    const waiting = await waitingApprovals(services.db, person, now);
+    const unused = await unusedApprovals(services.db, person, now);
     const decided = await listDecisions(services, account.id, { approver: person.id, limit: 10 });
     const settled = decided.data.filter(({ id }) => !unused.some((approval) => approval.id === id));
     const deadline: Column<Approval> = {

@@ -1,8 +1,9 @@
+import type { Knex } from 'knex';
 import { type Agent, agents, keys, type Person, people } from '../accounts/store.ts';
-import { isOpenInSql } from '../approvals/status.ts';
 import { type Approval, approvals } from '../approvals/store.ts';
 import type { Database } from '../db/database.ts';
 import type { Refine } from '../db/session.ts';
+import { matchingCategories } from '../decisions/categories.ts';
 import type { Instant } from '../kernel/time.ts';
 import { type Refund, refunds } from '../orders/store.ts';
 
@@ -26,30 +27,42 @@ export function askingPerson({ id, accountId }: Person): Refine {
 
 export const inboxRows = 100;
 
-function openFor(db: Database, person: Person, status: 'pending' | 'approved', now: Instant): Refine {
-  // Written out, so that SQLite can choose among the partial indexes, which hold open approvals only.
-  const condition = status === 'pending' ? "status = 'pending'" : `${isOpenInSql} and status = 'approved'`;
+function agentIdsOf(db: Database, person: Person): Knex.QueryBuilder {
+  return askingPerson(person)(db.sql(agents.name).select('id'));
+}
+
+function waitingFor(db: Database, person: Person, now: Instant): Refine {
+  // Written out, because SQLite uses a partial index only when it can read the condition in the statement.
   return (query) =>
     query
-      .whereRaw(condition)
-      .whereIn('agentId', askingPerson(person)(db.sql(agents.name).select('id')))
+      .whereRaw("status = 'pending'")
+      .whereIn('agentId', agentIdsOf(db, person))
       .where('expiresAt', '>', now)
       .limit(inboxRows);
 }
 
 /** The most urgent first. */
-export function openApprovals(
-  db: Database,
-  person: Person,
-  status: 'pending' | 'approved',
-  now: Instant,
-): Promise<Approval[]> {
-  return db.rows(approvals, (query) => openFor(db, person, status, now)(query).orderBy('expiresAt'));
+export function waitingApprovals(db: Database, person: Person, now: Instant): Promise<Approval[]> {
+  return db.rows(approvals, (query) => waitingFor(db, person, now)(query).orderBy('expiresAt'));
 }
 
 /** Stops counting at `inboxRows`. */
 export async function countWaiting(db: Database, person: Person, now: Instant): Promise<number> {
-  return (await db.query(openFor(db, person, 'pending', now)(db.sql(approvals.name).select('id')))).length;
+  return (await db.query(waitingFor(db, person, now)(db.sql(approvals.name).select('id')))).length;
+}
+
+/** The yeses that this person could still withdraw. */
+export async function unusedApprovals(db: Database, person: Person, now: Instant): Promise<Approval[]> {
+  const categories = await matchingCategories(db, person.accountId, { status: 'approved' });
+  return db.rows(approvals, (query) =>
+    query
+      .whereIn('category', categories)
+      // The "||" keeps both planners off the index of each agent's whole history.
+      .whereRaw("agent_id || '' in ?", [agentIdsOf(db, person)])
+      .where('expiresAt', '>', now)
+      .orderBy('expiresAt')
+      .limit(inboxRows),
+  );
 }
 
 export function refundsOf(db: Database, orderId: string): Promise<Refund[]> {

@@ -69,12 +69,12 @@ search { display: block; padding-bottom: 0.5rem; }
 .list td:last-child > .muted { font-weight: 400; }
 .list tr:last-child td { padding-bottom: 0.25rem; }
 .list time { color: var(--muted); font-size: 0.875rem; white-space: nowrap; }
+.list td:first-child time { white-space: normal; }
 .list form:not(.confirm form) { align-items: end; }
-.by { padding-left: 0.625rem; }
 .lead { color: var(--text); font-weight: 600; text-decoration: none; }
 a.lead { color: var(--accent); }
 a.lead:hover { text-decoration: underline; }
-@media (min-width: 48.01rem) { .list td:first-child { width: 42%; } .list td:first-child:nth-last-child(3) { width: 60%; } .list .limit { min-width: 17rem; padding-right: 1rem; } }
+@media (min-width: 48.01rem) { .list td:first-child { width: 42%; } .list td:first-child:nth-last-child(-n + 3) { width: 65%; } .list .limit { min-width: 17rem; padding-right: 1rem; } }
 @media (max-width: 48rem) {
   .list thead { display: none; }
   .list :is(table, tbody) { display: block; }
@@ -86,7 +86,6 @@ a.lead:hover { text-decoration: underline; }
   .list td:not(:first-child, :last-child) { color: var(--muted); font-size: 0.875rem; }
   .list td:first-child { order: -3; flex: 1 1 40%; }
   .list td:last-child { order: -2; }
-  .by { display: inline; }
   .list td:has(.limit) { flex-basis: 100%; }
   .labelled::before { content: attr(data-label) ' '; }
 }

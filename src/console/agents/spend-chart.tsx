@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { formatMoney } from '../../kernel/money.ts';
-import { Table } from '../../ui/components.tsx';
+import { Labelled, List } from '../parts/lists.tsx';
 import type { DaySpend } from './daily-spend.ts';
 
 const dayName = new Intl.DateTimeFormat('en-US', { day: 'numeric', month: 'short', timeZone: 'UTC' });
@@ -77,13 +77,21 @@ export function SpendChart({ days, currency }: { days: DaySpend[]; currency: str
       <Bars days={days} currency={currency} />
       <details class="small">
         <summary>Show the figures</summary>
-        <Table
+        <List
           label="Daily spend"
           rows={active.toReversed()}
           columns={[
             { heading: 'Day', cell: nameOf },
-            { heading: 'Approved', number: true, cell: (day) => money(day.approvedMinor) },
-            { heading: 'Unattended', number: true, cell: (day) => money(day.unattendedMinor) },
+            {
+              heading: 'Approved',
+              number: true,
+              cell: (day) => <Labelled as="Approved">{money(day.approvedMinor)}</Labelled>,
+            },
+            {
+              heading: 'Unattended',
+              number: true,
+              cell: (day) => <Labelled as="Unattended">{money(day.unattendedMinor)}</Labelled>,
+            },
             { heading: 'Total', number: true, cell: (day) => money(totalOf(day)) },
           ]}
         />

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { statusLabels } from '../../approvals/status-words.ts';
+import { given } from '../../db/paging.ts';
 import { listDecisions } from '../../decisions/list-decisions.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { type DecisionFilters, decisionFilters } from '../../schemas/decisions.ts';
@@ -20,7 +21,7 @@ function readFilters(visit: Visit, typed: TypedForm): DecisionFilters | Refusal 
   const { minAmount: _, maxAmount: __, ...filters } = filtersOf(visit);
   const minAmountMinor = typed.amount('minAmount') ?? undefined;
   const maxAmountMinor = typed.amount('maxAmount') ?? undefined;
-  return typed.check(decisionFilters, { ...filters, minAmountMinor, maxAmountMinor });
+  return typed.check(decisionFilters, { ...filters, ...given({ minAmountMinor, maxAmountMinor }) });
 }
 
 async function filterForm({ services: { db }, account, query }: Visit): Promise<VNode> {
@@ -57,8 +58,8 @@ const columns = requestColumns(
       <>
         <Status approval={approval} />
         {approval.approverName && (
-          <div class="muted small by">
-            by <Text>{approval.approverName}</Text>
+          <div class="muted small">
+            {approval.decision} by <Text>{approval.approverName}</Text>
           </div>
         )}
       </>

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { labelOf } from '../../approvals/wording.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { validate } from '../../kernel/validate.ts';
-import { shorten } from '../../kernel/visible-text.ts';
+import { plural, shorten } from '../../kernel/visible-text.ts';
 import { listOrders } from '../../orders/read-orders.ts';
 import type { Order } from '../../orders/store.ts';
 import { ordersQuery, type Purchase } from '../../schemas/orders.ts';
@@ -17,7 +17,7 @@ import { agentNames } from '../store.ts';
 /** What an order is for, in a few words. */
 export function purchaseWords({ items: [first, ...others] }: Purchase): string {
   const label = first ? `${first.quantity.toLocaleString('en-US')} × ${shorten(labelOf(first), 50)}` : '';
-  return others.length > 0 ? `${label} and ${others.length.toLocaleString('en-US')} more` : label;
+  return others.length > 0 ? `${label} + ${plural(others.length, 'other line')}` : label;
 }
 
 export function OrderBadges({ order }: { order: Order }): VNode {

@@ -72,10 +72,10 @@ export const walletPage: ConsolePage = {
                   heading: 'Amount',
                   number: true,
                   cell: ({ amountMinor }) => (
-                    <strong class={amountMinor > 0 ? 'incoming' : undefined}>
+                    <span class={amountMinor > 0 ? 'incoming' : undefined}>
                       {amountMinor > 0 && '+'}
                       <Money minor={amountMinor} />
-                    </strong>
+                    </span>
                   ),
                 },
               ]}
