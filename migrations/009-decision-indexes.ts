@@ -11,4 +11,7 @@ export async function up(knex: Knex): Promise<void> {
     create index approvals_by_category on approvals (category, seq);
     create index approvals_by_amount on approvals (category, amount_minor, seq) where amount_minor is not null`,
   );
+  // Each step of an approval leaves a dead index entry, which queries walk over until a vacuum. By default that waits
+  // for a fifth of the table.
+  if (isPostgres(knex)) await knex.raw('alter table approvals set (autovacuum_vacuum_scale_factor = 0.02)');
 }

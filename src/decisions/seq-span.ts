@@ -44,7 +44,8 @@ export async function spanOf(
     const instant = bound.includes('T')
       ? bound
       : spanOfDate(bound, (await accountOf(reader, accountId)).timeZone)[side];
-    return firstSeqFrom(reader, table, accountId, instant);
+    // The end of 9999-12-31 is written "+010000-…", which would sort before every other time.
+    return firstSeqFrom(reader, table, accountId, instant.replace(/^\+/, '9999'));
   }
   const { size } = await headOf(reader, accountId);
   return { start: from ? await seqAt(from, 'start') : 0, end: to ? Math.min(size, await seqAt(to, 'end')) : size };

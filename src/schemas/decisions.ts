@@ -9,10 +9,10 @@ const amountInQuery = z.preprocess(
   amountMinor,
 );
 
-const dateOrInstant = z
-  .union([z.iso.date(), instantInput], 'Give a date such as 2027-03-14, or an instant such as 2027-03-14T09:30:00Z.')
-  // Later years gain a digit in UTC, and would no longer sort as text.
-  .refine((value) => /^[0-8]/.test(value), 'Give a year before 9000.');
+const dateOrInstant = z.union(
+  [z.iso.date(), instantInput],
+  'Give a date such as 2027-03-14, or an instant such as 2027-03-14T09:30:00Z.',
+);
 
 export const decisionFilters = z.strictObject({
   agentId: id.optional(),

@@ -76,7 +76,7 @@ function show(approvalId: string, options: AccountOptions): Promise<void> {
 export function define(command: Command): void {
   const listing = command.command('list', { isDefault: true }).description('list decisions, newest first');
   accountOptions(pageOptions(filterOptions(listing))).action(list);
-  accountOptions(command.command('show <approval id>'))
+  accountOptions(command.command('show <approval-id>'))
     .description('show one decision with its events, and check its signature and proofs')
     .action(show);
   examples(

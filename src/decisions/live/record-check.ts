@@ -51,7 +51,12 @@ export class RecordCheck {
       return;
     }
     this.found++;
-    this.report(name, faults?.(row, this.scope.keyring) ?? []);
+    try {
+      this.report(name, faults?.(row, this.scope.keyring) ?? []);
+    } catch {
+      // An edited row need not have the shape that its type promises.
+      this.report(name, ['is malformed']);
+    }
     const expected = replay({}, event);
     this.compare(name, expected, pick(comparable(row), Object.keys(expected)));
   }
