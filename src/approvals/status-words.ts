@@ -47,7 +47,7 @@ export function outcomeOf(approval: Approval, status: ApprovalStatus): Outcome {
     pending: { title: 'Waiting for a decision', detail: 'The agent cannot go ahead until a person approves.' },
     approved: {
       title: 'Approved',
-      detail: `The agent may now ${isOrder ? 'place this order' : 'run this action'}, once. It has not done so yet.`,
+      detail: `The agent may now ${isOrder ? 'place this order' : 'run this action'}, once.`,
     },
     consumed: {
       title: 'Approved and used',

@@ -1,9 +1,12 @@
+import { isTurnRunning } from '../actions/conversations.ts';
+import { conversationById } from '../actions/store.ts';
 import { withdrawApproval } from '../approvals/cancel-approval.ts';
 import { decideApproval, type Verdict } from '../approvals/decide-approval.ts';
 import { refuseSettled } from '../approvals/refusals.ts';
 import { statusAt } from '../approvals/status.ts';
 import type { Approval } from '../approvals/store.ts';
 import { amountOf } from '../approvals/wording.ts';
+import type { Books } from '../db/books.ts';
 import { invalidField, Refusal } from '../kernel/refusal.ts';
 import { amountReadings } from '../kernel/typed-amount.ts';
 import type { DecisionForm } from '../schemas/forms.ts';
@@ -23,6 +26,20 @@ function refuseConfirmation(approval: Approval, typed: string): Refusal | undefi
   if (amountReadings(typed, approval.currency).includes(approval.amountMinor)) return;
   const fault = typed.trim() === '' ? 'Type the total to approve.' : 'That is not the total.';
   return invalidField('confirmation', `${fault} It is ${amountOf(approval)}.`);
+}
+
+/** A chat's approval can be decided here too, and waits for the assistant's turn just as the chat's button does. */
+async function decideBetweenTurns(
+  books: Books,
+  { keyring }: Services,
+  approval: Approval,
+  verdict: Verdict,
+): Promise<Approval | Refusal> {
+  const conversation = approval.hostId
+    ? await books.one(conversationById.of(approval.conversationId ?? ''))
+    : undefined;
+  if (!conversation || !isTurnRunning(conversation, books.now)) return decideApproval(books, keyring, verdict);
+  return new Refusal('turn_in_progress', 'The assistant is still responding in its chat. Try again in a minute.');
 }
 
 async function approveWithPasskey(
@@ -45,7 +62,7 @@ async function approveWithPasskey(
     reviewer.origin,
     async (books) =>
       (await spendProof(books, proof)) ??
-      decideApproval(books, services.keyring, { ...verdict, method: 'passkey', assertion }),
+      decideBetweenTurns(books, services, reviewer.approval, { ...verdict, method: 'passkey', assertion }),
   );
 }
 
@@ -54,7 +71,7 @@ export async function submitDecision(
   reviewer: Reviewer,
   form: DecisionForm,
 ): Promise<Approval | Refusal> {
-  const { writer, keyring, clock } = services;
+  const { writer, clock } = services;
   const { approval, person, origin, method } = reviewer;
   if (form.decision === 'withdraw') {
     return (
@@ -69,12 +86,12 @@ export async function submitDecision(
   if (form.decision === 'reject') {
     if (form.reason === '') return invalidField('reason', 'Say why, in a few words.');
     return writer.run(origin, (books) =>
-      decideApproval(books, keyring, { ...verdict, decision: 'rejected', reason: form.reason }),
+      decideBetweenTurns(books, services, approval, { ...verdict, decision: 'rejected', reason: form.reason }),
     );
   }
   if (person.hasPasskey) return approveWithPasskey(services, reviewer, verdict, form.credential);
   return (
     refuseConfirmation(approval, form.confirmation) ??
-    writer.run(origin, (books) => decideApproval(books, keyring, verdict))
+    writer.run(origin, (books) => decideBetweenTurns(books, services, approval, verdict))
   );
 }

@@ -39,7 +39,7 @@ function Cells({
     <>
       <td
         class={isBill ? 'text' : 'muted'}
-        style={`${cell}${wraps}padding-right:12px;${isBill ? text : `${muted}width:30%`}`}
+        style={`${cell}padding-right:12px;${isBill ? text + wraps : `${muted}width:30%`}`}
       >
         {label}
         {note && (

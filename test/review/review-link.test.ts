@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import t from 'tap';
 import { ok } from '../support/api.ts';
+import { openChat } from '../support/chat.ts';
 import { everyRow } from '../support/every-row.ts';
 import { approveByMail, inbox, linkIn, rejectByMail, reviewLink, signIn, visitor } from '../support/principal.ts';
 import { addAccount, pens, startWorld } from '../support/world.ts';
@@ -275,6 +276,23 @@ t.test("an action's parameters are shown whole and as text, and it takes the wor
   t.equal(page.html.match(/<button/g).length, 2);
   t.match(await browser.post(link, { decision: 'approve', confirmation: 'yes' }), { status: 400 });
   t.match((await approveByMail(world, approvalId)).text, 'may now run this action');
+});
+
+t.test("a chat's approval mails nothing, and the console waits for the assistant's turn too", async (t) => {
+  const host = await world.addKey('host');
+  const chat = await openChat({ ...world, agent: await world.addAgent() }, host);
+  const { approvalId, resume } = await chat.propose('send_note');
+  const path = `/approvals/${approvalId}`;
+  t.match(await browser.post(path), { status: 403, text: 'in the chat where it was made' });
+  await t.rejects(reviewLink(world, approvalId));
+
+  const principal = await signIn(world);
+  const yes = { decision: 'approve', confirmation: 'approve' };
+  ok(await host.put(`${chat.path}/turn`, { running: true }));
+  t.match(await principal.post(path, yes), { status: 409, text: 'still responding' });
+  ok(await host.put(`${chat.path}/turn`, { running: false }));
+  await principal.post(path, yes);
+  t.match(await resume(), { status: 201 });
 });
 
 t.test('an expired request says so before any sweep, and cannot be approved or mailed again', async (t) => {
