@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { pino } from 'pino';
+import { sqliteFile } from '../db/open.ts';
 import type { Config } from '../kernel/config.ts';
 import { type FieldError, Refusal } from '../kernel/refusal.ts';
 import { visibleText } from '../kernel/visible-text.ts';
@@ -6,8 +8,11 @@ import { closeServices, openServices } from '../open-services.ts';
 import type { Services } from '../services.ts';
 import { readConfig } from './config.ts';
 
-export async function withServices<Result>(
-  work: (services: Services) => Promise<Result>,
+type Work<Result> = (services: Services) => Promise<Result>;
+
+/** As `withServices`, but it starts a deployment where there is none. */
+export async function withFoundedServices<Result>(
+  work: Work<Result>,
   config: Config = readConfig(process.env),
 ): Promise<Result> {
   const services = await openServices(config, pino({ level: 'silent' }));
@@ -16,6 +21,19 @@ export async function withServices<Result>(
   } finally {
     await closeServices(services);
   }
+}
+
+/** A command that is run in the wrong folder must not make an empty database there, and then report on that. */
+export async function withServices<Result>(
+  work: Work<Result>,
+  config: Config = readConfig(process.env),
+): Promise<Result> {
+  if (!config.databaseUrl && !existsSync(sqliteFile(config.dataDir))) {
+    throw new Error(
+      `There is no account yet, and no database in ${config.dataDir}. Run "countersign init", or check COUNTERSIGN_DATA_DIR.`,
+    );
+  }
+  return withFoundedServices(work, config);
 }
 
 /** For each field of a schema, what the person typed it as: `{ timeZone: '--time-zone' }`. */

@@ -1,9 +1,8 @@
 import type { IncomingMessage } from 'node:http';
 import { invalidField, Refusal, Unavailable } from '../kernel/refusal.ts';
+import { sizes } from '../kernel/sizes.ts';
 import { chargeBody } from './body-budget.ts';
 import { JsonGauge } from './json-gauge.ts';
-
-export { releaseBody } from './body-budget.ts';
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
@@ -20,12 +19,15 @@ function tooLarge(limit: number): Refusal {
 
 /** Refuses a body as soon as it proves too large or too slow. Throws `Unavailable` when memory is short. */
 export function readBytes(request: IncomingMessage, limit: number, gauge?: JsonGauge): Promise<Buffer | Refusal> {
-  if (Number(request.headers['content-length']) > limit) return Promise.resolve(tooLarge(limit));
+  const declared = Number(request.headers['content-length']);
+  if (declared > limit) return Promise.resolve(tooLarge(limit));
   const cutShort = (): Refusal => invalidField('', 'The body did not arrive whole.');
   if (request.destroyed) return Promise.resolve(cutShort());
 
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
+    // Joining the chunks of a large upload would hold it twice. Memory is not taken up until it is written to.
+    const whole = declared > sizes.jsonBodyBytes ? Buffer.allocUnsafe(declared) : undefined;
     let size = 0;
     let sizeAtRefresh = 0;
     const timer = request.complete ? undefined : setTimeout(onTooSlow, slowest.ms);
@@ -47,14 +49,15 @@ export function readBytes(request: IncomingMessage, limit: number, gauge?: JsonG
         finish(refusal ?? new Unavailable('Too many large requests are under way.'));
         return;
       }
-      chunks.push(chunk);
+      if (whole) chunk.copy(whole, size - chunk.length);
+      else chunks.push(chunk);
       if (size - sizeAtRefresh < slowest.bytes) return;
       sizeAtRefresh = size;
       timer?.refresh();
     }
 
     function onEnd(): void {
-      finish(chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks));
+      finish(whole ?? Buffer.concat(chunks));
     }
 
     function onClose(): void {

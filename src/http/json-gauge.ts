@@ -7,6 +7,7 @@ const [quote, backslash, comma, openArray, closeArray, openObject, closeObject] 
 export class JsonGauge {
   /** Objects, arrays and commas: about one for each value. */
   parts = 0;
+  private containers = 0;
   private depth = 0;
   private isInString = false;
   private isEscaped = false;
@@ -25,9 +26,17 @@ export class JsonGauge {
         this.depth--;
       } else if (byte === openArray || byte === openObject) {
         this.parts++;
+        this.containers++;
         if (++this.depth > sizes.jsonDepth)
           return invalidField('', `JSON may be ${sizes.jsonDepth} levels deep at most.`);
       }
+    }
+    if (this.containers > sizes.jsonContainers) {
+      return invalidField(
+        '',
+        `JSON may hold ${sizes.jsonContainers.toLocaleString('en-US')} objects and arrays at most.`,
+        'too_large',
+      );
     }
   }
 }

@@ -3,7 +3,7 @@ import type { Context } from 'koa';
 import { hashOfSecret } from '../accounts/keys.ts';
 import type { Door } from '../http/door.ts';
 import { sendProblem } from '../http/problem.ts';
-import { Refusal } from '../kernel/refusal.ts';
+import { Refusal, Unavailable } from '../kernel/refusal.ts';
 import type { Feature, Services } from '../services.ts';
 import type { Meters } from './meters.ts';
 import { hasOneAccount, readStanding } from './store.ts';
@@ -27,7 +27,11 @@ export function metricsFeature({ db, writer, clock, config }: Services, door: Do
   const router = new Router({ sensitive: true }).get('/metrics', async (ctx) => {
     const accountId = await scopeOf(ctx);
     if (accountId instanceof Refusal) return sendProblem(ctx, accountId);
-    const standing = await readStanding(db, clock.now(), accountId);
+    // An outage is when the node's own figures are wanted most.
+    const standing = await readStanding(db, clock.now(), accountId).catch((error: unknown) => {
+      if (error instanceof Unavailable) return undefined;
+      throw error;
+    });
     ctx.body = await (await meters()).report(standing, accountId);
     ctx.set('Content-Type', 'text/plain; version=0.0.4; charset=utf-8');
   });

@@ -38,10 +38,13 @@ class Traffic {
   }
 }
 
-function gaugesOf({ pendingApprovals, decisionSeconds, mail }: Standing): Registry {
+function gaugesOf(standing: Standing | undefined): Registry {
   const registry = new Registry();
   const gauge = (name: string, help: string, labelNames: string[] = []): Gauge =>
     new Gauge({ name: `countersign_${name}`, help, labelNames, registers: [registry] });
+  gauge('database_up', 'Whether the database answered this scrape.').set(standing ? 1 : 0);
+  if (!standing) return registry;
+  const { pendingApprovals, decisionSeconds, mail } = standing;
   gauge('approvals_pending', 'Approvals that wait for a person.').set(pendingApprovals);
   gauge('outbox_waiting', 'Mail that is due and not yet sent.').set(mail.waiting);
   gauge('outbox_failing', 'Mail whose latest attempt failed.').set(mail.failing);
@@ -70,7 +73,7 @@ export class Meters {
   }
 
   /** In Prometheus's text format. With no account: all of them together, and the node's own figures. */
-  async report(standing: Standing, accountId?: string): Promise<string> {
+  async report(standing: Standing | undefined, accountId?: string): Promise<string> {
     const traffic = accountId ? [this.trafficOf(accountId).registry] : [await this.allTraffic(), this.ownFigures()];
     return Registry.merge([...traffic, gaugesOf(standing)]).metrics();
   }

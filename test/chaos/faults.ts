@@ -9,6 +9,15 @@ import { limitFileSize } from './processes.ts';
 import type { Random } from './random.ts';
 import type { Stage } from './stage.ts';
 
+export function holdingLock<Result>({ cluster, dataDir }: Stage, meanwhile: () => Promise<Result>) {
+  const db = new Database(cluster ? openPostgres(cluster.url) : openSqlite(sqliteFile(dataDir)));
+  const holding = db.transaction(async (session) => {
+    await session.query(session.sql('log_heads').orderBy('accountId').forUpdate());
+    return meanwhile();
+  });
+  return holding.finally(() => db.close());
+}
+
 /** Each one breaks something, and has mended it when it resolves. */
 export function faultsOf(stage: Stage, caller: Caller, random: Random): Record<string, () => Promise<unknown>> {
   const { mailbox, cluster, proxy, nodes } = stage;
@@ -18,16 +27,6 @@ export function faultsOf(stage: Stage, caller: Caller, random: Random): Record<s
     target[field] = value as any;
     await delay(ms);
     target[field] = before;
-  }
-
-  /** Sometimes for longer than a writer will wait. */
-  async function holdLock() {
-    const db = new Database(cluster ? openPostgres(cluster.url) : openSqlite(sqliteFile(stage.dataDir)));
-    const holding = db.transaction(async (session) => {
-      await session.query(session.sql('log_heads').orderBy('accountId').forUpdate());
-      await delay(random.pick([1000, 2000, 6000]));
-    });
-    await holding.finally(() => db.close());
   }
 
   async function limitNodes(bytes: string) {
@@ -43,7 +42,8 @@ export function faultsOf(stage: Stage, caller: Caller, random: Random): Record<s
     'callers hang up': () => setFor(caller, 'isHangingUp', true),
     'SMTP stalls': () => setFor(mailbox, 'fault', 'stall'),
     'SMTP refuses': () => setFor(mailbox, 'fault', 'refuse'),
-    'another process holds the lock': holdLock,
+    // Sometimes for longer than a writer will wait.
+    'another process holds the lock': () => holdingLock(stage, () => delay(random.pick([1000, 2000, 6000]))),
     'the signing key rotates': () => stage.command('signing-key', 'rotate'),
   };
   if (!cluster) {

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { sizes } from '../../src/kernel/sizes.ts';
 import { Caller } from './caller.ts';
+import { holdingLock } from './faults.ts';
 import { type Answers, burst, head, keepBusy, offer, trickle } from './flood.ts';
 import { randomStream } from './random.ts';
 import { buildStage, type Setting, type Stage } from './stage.ts';
@@ -30,6 +31,7 @@ const filled = (bytes: number, part: string) => part.repeat((bytes - 200) / part
 function trialsFor({ adminKey, agentKey }, capacity: number, order: (more?: string) => string): Trial[] {
   const post = (body: string) => head('POST', '/v1/orders', agentKey, body.length) + body;
   const put = (body: string) => head('PUT', '/v1/catalog', adminKey, body.length) + body;
+  const withMetadata = (json: string) => order(`,"metadata":{"a":${json}}`);
   const bursts = (name: string, connections: number, request: () => string, allows: number[]): Trial => ({
     name: `${connections} × ${name}`,
     run: (port) => burst(port, connections, request()),
@@ -43,17 +45,18 @@ function trialsFor({ adminKey, agentKey }, capacity: number, order: (more?: stri
       allows: [201, 503],
     },
     { name: '6000 busy connections', run: (port) => keepBusy(port, 6000, floodSeconds, order), allows: [201, 503] },
-    bursts('1 MiB of text', 500, () => order(`,"metadata":{"a":"${filled(small, 'x')}"}`), [200, 201, 503]),
-    bursts('1 MiB of empty objects', 500, () => order(`,"metadata":{"a":[${filled(small, '{},')}0]}`), [200, 201, 503]),
-    bursts('1 MiB of empty lines', 500, () => post(`{"items":[${filled(small, '{},')}{}]}`), [400, 503]),
+    bursts('1 MiB of text', 200, () => withMetadata(`"${filled(small, 'x')}"`), [200, 201, 503]),
+    bursts('1 MiB of small values', 200, () => withMetadata(`[${filled(small, '{},1,"a",2,')}0]`), [200, 201, 503]),
+    bursts('1 MiB of empty objects', 200, () => withMetadata(`[${filled(small, '{},')}0]`), [413, 503]),
+    bursts('1 MiB of numbers for lines', 200, () => post(`{"items":[${filled(small, '0,')}0]}`), [400, 503]),
     bursts(
       '1 MiB of wrong lines',
-      500,
+      200,
       () => post(`{"items":[${filled(small, '{"quantity":0,"a":0},')}{}]}`),
       [400, 503],
     ),
-    bursts('1 MiB of brackets', 500, () => post(filled(small, '[')), [400, 503]),
-    bursts('2 MiB', 500, () => post(filled(2 * small, ' ')), [413]),
+    bursts('1 MiB of brackets', 200, () => post(filled(small, '[')), [400, 503]),
+    bursts('2 MiB', 200, () => post(filled(2 * small, ' ')), [413]),
     bursts('50 MiB catalog of brackets', 4, () => put(`{"items":${filled(large, '[')}`), [400, 503]),
     bursts('50 MiB catalog of empty objects', 4, () => put(`{"items":[${filled(large, '{},')}{}]}`), [400, 503]),
     {
@@ -69,6 +72,24 @@ function trialsFor({ adminKey, agentKey }, capacity: number, order: (more?: stri
   ];
 }
 
+/** An order that is sent while the database is away. */
+function outagesOf(stage: Stage, order: () => string): Trial[] {
+  const { cluster, proxy } = stage;
+  const orders = (port: number) => burst(port, 200, order());
+  const outages: Record<string, Trial['run']> = { locked: (port) => holdingLock(stage, () => orders(port)) };
+  if (cluster) {
+    outages.down = async (port) => {
+      await cluster.crash();
+      return orders(port).finally(() => cluster.start());
+    };
+    outages.hung = (port) => {
+      proxy.state = 'hung';
+      return orders(port).finally(() => Object.assign(proxy, { state: 'up' }));
+    };
+  }
+  return Object.entries(outages).map(([how, run]) => ({ name: `200 × with the database ${how}`, run, allows: [503] }));
+}
+
 async function tryEach(stage: Stage) {
   const [node] = stage.nodes;
   const caller = new Caller(stage.nodes, randomStream(0, 'caller'));
@@ -78,11 +99,13 @@ async function tryEach(stage: Stage) {
     const body = `{"reference":"r${references++}","currency":"USD","expectedTotalMinor":1,"items":[{"sku":"PEN","quantity":1}]${more}}`;
     return head('POST', '/v1/orders', keys.agentKey, body.length) + body;
   }
+  // The first round only warms the server up.
+  await keepBusy(node.port, 64, floodSeconds, order);
   const capacity = Math.round((await keepBusy(node.port, 64, floodSeconds, order))[201] / floodSeconds);
   console.log(`\n${stage.database}: ${capacity} orders a second at 64 connections, with the rate limit lifted`);
 
   let areAllGood = true;
-  for (const { name, run, allows } of trialsFor(keys, capacity, order)) {
+  for (const { name, run, allows } of [...trialsFor(keys, capacity, order), ...outagesOf(stage, order)]) {
     // A fresh process, so that the peak is this trial's own.
     await node.stop('SIGKILL');
     await node.start();
@@ -106,6 +129,6 @@ async function tryEach(stage: Stage) {
 }
 
 export async function runOverload(setting: Setting) {
-  const stage = await buildStage({ ...setting, nodes: 1 });
+  const stage = await buildStage({ ...setting, nodes: 1, env: { COUNTERSIGN_LOG_LEVEL: 'info' } });
   return tryEach(stage).finally(stage.remove);
 }

@@ -23,6 +23,9 @@ const frameworks = [
   vercelAi('AI SDK 7', ai7, MockLanguageModelV4, 'streamText'),
 ];
 
+// Run on its own, a file gets 30 s, which a busy machine can take.
+t.setTimeout(180_000);
+
 const sharedServer = await startServer(t);
 // Only the stories that read mail use this one, so that it need not send everyone else's first.
 const mailingServer = await startServer(t);

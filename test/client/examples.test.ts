@@ -11,6 +11,8 @@ import { addAccount } from '../support/world.ts';
 // test/install/client.sh names its own copies, compiled in a project that has only the client tarball.
 const named = process.argv.slice(2);
 const inDocs = ['client', 'langgraph', 'openai-agents', 'vercel-ai'].map((name) => `docs/examples/${name}.ts`);
+// Run on its own, a file gets 30 s, which a busy machine can take.
+t.setTimeout(180_000);
 const server = await startServer(t);
 
 /** Runs a program as the agent of a new account, and approves each request whose URL it prints. */

@@ -10,6 +10,7 @@ import { startServer } from '../support/server.ts';
 import { pens, startWorld } from '../support/world.ts';
 
 const needsPostgres = { skip: !postgresUrl && 'needs TEST_DATABASE_URL' };
+const metricsKey = 'm'.repeat(32);
 const open = (deployment) => openServices(readConfig(deployment), pino({ level: 'silent' }));
 
 /** A second node, whose way to PostgreSQL can be broken. */
@@ -17,7 +18,7 @@ async function nodeBehindProxy(t, world) {
   const proxy = await startPostgresProxy(world.deployment.COUNTERSIGN_DATABASE_URL);
   t.teardown(proxy.close);
   const deployment = { ...world.deployment, COUNTERSIGN_DATABASE_URL: proxy.url };
-  const node = await startServer(t, { deployment, clock: world.clock });
+  const node = await startServer(t, { deployment, clock: world.clock, env: { COUNTERSIGN_METRICS_KEY: metricsKey } });
   return { ...node, proxy, agent: node.api(world.agent.key) };
 }
 
@@ -80,12 +81,13 @@ for (const state of ['down', 'hung'] as const) {
     needsPostgres,
     async (t) => {
       const world = await startWorld(t);
-      const { proxy, agent } = await nodeBehindProxy(t, world);
+      const { proxy, agent, api } = await nodeBehindProxy(t, world);
       ok(await agent.post('/v1/orders', pens(1)));
       proxy.state = state;
       if (state === 'down') proxy.cutAll();
       const basket = pens(2);
-      const replies = await Promise.all([
+      const [scrape, ...replies] = await Promise.all([
+        api(metricsKey).get('/metrics'),
         agent.post('/v1/orders', basket),
         agent.post('/v1/actions', { reference: 'a', tool: 'send', params: {} }),
         agent.post('/v1/quotes', basket),
@@ -93,6 +95,7 @@ for (const state of ['down', 'hung'] as const) {
       ]);
       for (const reply of replies) t.match(reply, { status: 503, code: 'unavailable', body: { retryable: true } });
       t.equal(await world.balance(), 100_000 - 100);
+      t.match(scrape.text, /^countersign_database_up 0$/m);
 
       proxy.state = 'up';
       let retried;

@@ -46,6 +46,7 @@ t.test('oversized and deep bodies are refused before they have arrived', async (
   t.match(await order('{', { 'content-length': sizes.jsonBodyBytes + 1 }), { code: 'too_large' });
   t.match(await order(' '.repeat(sizes.jsonBodyBytes + 1)), { code: 'too_large' });
   t.match(await order('['.repeat(33)), { code: 'invalid_request', detail: /32 levels/ });
+  t.match(await order(`[${'{},'.repeat(100_000)}`), { code: 'too_large', detail: /100,000 objects/ });
   t.match(await world.agent.order(pens(1, { note: `\\"${'['.repeat(100)}` })), { status: 201 });
 });
 

@@ -12,7 +12,8 @@ const run = promisify(execFile);
 
 t.test("the README's first order runs as written", async (t) => {
   const server = await startServer(t);
-  const block = (language) => walkthrough.split(`\`\`\`${language}\n`)[1].split('```')[0].replaceAll('localhost:8420', new URL(server.url).host);
+  const block = (language) =>
+    walkthrough.split(`\`\`\`${language}\n`)[1].split('```')[0].replaceAll('localhost:8420', new URL(server.url).host);
   const options = { cwd: root, env: childEnvironment(server.deployment) };
 
   // npx would install a link to this checkout in the user's npm cache.
@@ -23,7 +24,10 @@ t.test("the README's first order runs as written", async (t) => {
 
   // The commands ran on the real clock, which the account's time now follows.
   server.clock.set(new Date().toISOString());
-  const placing = run('node', ['--input-type=module', '-e', block('js')], { ...options, env: childEnvironment({ COUNTERSIGN_KEY: key }) });
+  const placing = run('node', ['--input-type=module', '-e', block('js')], {
+    ...options,
+    env: childEnvironment({ COUNTERSIGN_KEY: key }),
+  });
   await new Promise((resolve) => placing.child.stdout.once('data', resolve));
   await approveByMail(server, problem.approvalId);
   t.match((await placing).stdout, new RegExp(`^Waiting for ${problem.approvalUrl}\nPlaced ord_`));

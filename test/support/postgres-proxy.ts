@@ -24,7 +24,10 @@ export async function startPostgresProxy(databaseUrl: string) {
     if (proxy.state === 'down') return near.destroy();
     const far = connect({ host: target.hostname, port: Number(target.port || 5432), noDelay: true });
     let isHung = false;
-    const passes = () => !(isHung ||= proxy.state === 'hung');
+    function passes() {
+      isHung ||= proxy.state === 'hung';
+      return !isHung;
+    }
     for (const [from, to] of [
       [near, far],
       [far, near],

@@ -7,7 +7,7 @@ import { validate } from '../../kernel/validate.ts';
 import { visibleText } from '../../kernel/visible-text.ts';
 import { type NewAccount, newAccount } from '../../schemas/accounts.ts';
 import { currency as currencyCode } from '../../schemas/common.ts';
-import { accepted, withServices } from '../context.ts';
+import { accepted, withFoundedServices } from '../context.ts';
 import { commandLine, examples, print, shownOnce } from '../output.ts';
 import { wholeNumber } from '../typed-options.ts';
 
@@ -53,7 +53,7 @@ async function init(options: Options): Promise<void> {
     ownerName: '--owner-name',
     timeZone: '--time-zone',
   });
-  await withServices(async ({ db, writer }) => {
+  await withFoundedServices(async ({ db, writer }) => {
     const others = await db.rows(accounts, (query) => query.limit(1));
     const created = accepted(await createAccount(writer, input));
     print(options, created, () => welcome(input, created, others.length === 0));

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import type { FSWatcher } from 'node:fs';
 import type { Server } from 'node:http';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
@@ -46,8 +47,17 @@ async function greeting(services: Services): Promise<string> {
   return `\nCountersign is running at ${publicUrl}\n\n${next}${mail}\n`;
 }
 
-function announceMail(path: string): void {
-  console.error(`\nNew mail. Open it in a browser:\n\n  ${pathToFileURL(path)}\n`);
+function announceMail({ config, log }: Services): FSWatcher | undefined {
+  if (config.smtpUrl) return;
+  const announce = (path: string): void =>
+    console.error(`\nNew mail. Open it in a browser:\n\n  ${pathToFileURL(path)}\n`);
+  // A machine can run out of file watchers, which is no reason not to serve.
+  const warn = (error: unknown): void => log.warn({ cause: String(error) }, 'new mail will be named in the log only');
+  try {
+    return watchMail(config.dataDir, announce).on('error', warn).unref();
+  } catch (error) {
+    warn(error);
+  }
 }
 
 /** The log is JSON on stdout. What is meant for a person, the set-up link above all, goes to stderr. */
@@ -59,7 +69,7 @@ async function serveOn(server: Server): Promise<void> {
   );
   const services = await openServices(config, log);
   const stopped = once(stopSignal(), 'abort');
-  const mail = config.smtpUrl ? undefined : watchMail(config.dataDir, announceMail).unref();
+  const mail = announceMail(services);
   const stop = await startApp(services, createApp(services), server);
   try {
     if (!server.listening) await bind(server, config);
