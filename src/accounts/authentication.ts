@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Database } from '../db/database.ts';
-import type { WriterParts } from '../db/writer.ts';
+import type { BatchParts } from '../db/decide-batch.ts';
 import type { Authenticator, Identity } from '../http/door.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import { hashOfSecret } from './keys.ts';
@@ -28,7 +28,7 @@ export function createAuthenticator(db: Database): Authenticator {
 const isPerson = (actor: string): boolean => actor.startsWith('per_');
 
 /** A key that was revoked, or a person removed, while a request waited for the lock must change nothing. */
-export const admission: WriterParts['admission'] = {
+export const admission: BatchParts['admission'] = {
   wants({ keyId, actor }) {
     if (keyId) return [keyById.of(keyId)];
     return isPerson(actor) ? [personById.of(actor)] : [];

@@ -70,7 +70,7 @@ async function decideAction(
   const attemptHash = request.attemptId === undefined ? null : hash('sha256', request.attemptId);
   const given = await books.one(actionByReference.of(agent.id, reference));
   if (given) return repeat(books, given, request, digest, attemptHash);
-  const rejected = await refuseRejectedReference(books, 'action', reference);
+  const rejected = await refuseRejectedReference(books, 'action', request);
   if (rejected) return rejected;
 
   const settings = (await books.one(toolByName.of(account.id, tool)))?.settings;

@@ -3,7 +3,7 @@ import { agentById } from '../accounts/store.ts';
 import { approvalById } from '../approvals/store.ts';
 import { approvalView } from '../approvals/view.ts';
 import type { Books } from '../db/books.ts';
-import type { Decide, Hints } from '../db/writer.ts';
+import type { Decide, Hints } from '../db/decide-batch.ts';
 import { disconnection, type Route, route } from '../http/route.ts';
 import type { Caller } from '../kernel/origin.ts';
 import { Refusal } from '../kernel/refusal.ts';

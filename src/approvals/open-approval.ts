@@ -30,8 +30,6 @@ export function openApproval(books: Books, agent: Agent, ask: Ask, previous: App
   const { kind, reference, digest, amountMinor, currency, triggers, thresholdMinor, expiresAt } = ask;
   const facts = { kind, reference, digest, amountMinor, currency, triggers, thresholdMinor, expiresAt };
   const approval = save(books, {
-    ...ask,
-    ...identity,
     accountId: books.accountId,
     seq: recordAbout(books, identity, 'approval.requested', facts),
     status: 'pending',
@@ -51,6 +49,8 @@ export function openApproval(books: Books, agent: Agent, ask: Ask, previous: App
     chargedMinor: null,
     signedApproval: null,
     assertion: null,
+    ...identity,
+    ...ask,
   });
   askByMail(books, approval, agent.principalIds);
   return approval;

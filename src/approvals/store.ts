@@ -115,6 +115,7 @@ export const latestForReference = approvals.lookup({
   by: ['accountId', 'reference', 'agentId', 'kind'],
   latest: 'seq',
 });
+export const rejectedForReference = approvals.lookup({ by: latestForReference.spec.by, where: { status: 'rejected' } });
 /** Its rows have `id` and `expiresAt` only. */
 export const pendingOfAgent = approvals.lookup({
   by: ['agentId'],

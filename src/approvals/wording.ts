@@ -71,13 +71,16 @@ export interface ParameterRow {
 
 const deepestLaidOut = 3;
 
+const isObject = (part: unknown): part is JsonObject => typeof part === 'object' && part !== null;
+
 /** Every parameter, whole, as an outline. Pass `name` and `json` through `visibleText` or `markdownCode`. */
-export function parameterRows(params: JsonObject | unknown[], depth = 0): ParameterRow[] {
-  return Object.entries(params).flatMap(([key, value]) => {
+export function parameterRows(params: JsonObject | unknown[], depth = 0, rows: ParameterRow[] = []): ParameterRow[] {
+  for (const [key, value] of Object.entries(params)) {
     const name = Array.isArray(params) ? `#${Number(key) + 1}` : key;
-    const isObject = (part: unknown): part is JsonObject => typeof part === 'object' && part !== null;
-    const opens = isObject(value) && (Array.isArray(value) ? value.some(isObject) : Object.keys(value).length > 0);
-    if (!opens || depth === deepestLaidOut) return [{ depth, name, json: JSON.stringify(value) }];
-    return [{ depth, name, json: undefined }, ...parameterRows(value, depth + 1)];
-  });
+    const hasParts = isObject(value) && (Array.isArray(value) ? value.some(isObject) : Object.keys(value).length > 0);
+    const opens = hasParts && depth < deepestLaidOut;
+    rows.push({ depth, name, json: opens ? undefined : JSON.stringify(value) });
+    if (opens) parameterRows(value, depth + 1, rows);
+  }
+  return rows;
 }

@@ -8,7 +8,7 @@ import { type Approval, approvalById, approvals } from '../approvals/store.ts';
 import { expireIfDue } from '../approvals/transition.ts';
 import { headOf } from '../audit/checkpoint.ts';
 import type { Books } from '../db/books.ts';
-import type { Decide } from '../db/writer.ts';
+import type { Decide } from '../db/decide-batch.ts';
 import { newOrigin } from '../kernel/origin.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import type { Instant } from '../kernel/time.ts';

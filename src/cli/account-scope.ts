@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Account } from '../accounts/store.ts';
-import type { Decide } from '../db/writer.ts';
+import type { Decide } from '../db/decide-batch.ts';
 import { formatMoney } from '../kernel/money.ts';
 import { newOrigin, type Origin } from '../kernel/origin.ts';
 import type { Refusal } from '../kernel/refusal.ts';

@@ -29,10 +29,21 @@ export class Batch {
   private readonly changes = new Map<Table<AnyRow>, TableChanges>();
   readonly topics = new Set<string>();
 
-  constructor(readonly session: Session) {}
+  private flushing: Promise<void> | undefined;
+
+  constructor(private readonly session: Session) {}
+
+  /** Statements must never overlap, so this is the only way to the session. It throws if the last flush failed. */
+  async idleSession(): Promise<Session> {
+    await this.flushing;
+    return this.session;
+  }
 
   peek<Row>({ lookup, key }: Want<Row>): Row[] | undefined {
-    return this.loaded.get(lookup)?.get(key);
+    const rows = this.loaded.get(lookup)?.get(key);
+    if (rows || !lookup.isByIdentity) return rows;
+    const written = this.changes.get(lookup.table)?.put.get(key);
+    return written && [written];
   }
 
   /** One statement for all that is not loaded yet. */
@@ -45,7 +56,8 @@ export class Batch {
     }
     if (missing.size === 0) return;
     const groups = [...missing].sort(([a], [b]) => a.id - b.id);
-    const found = await this.session.load(groups.map(([lookup, keys]) => [lookup, [...keys.values()]]));
+    const session = await this.idleSession();
+    const found = await session.load(groups.map(([lookup, keys]) => [lookup, [...keys.values()]]));
     groups.forEach(([lookup, keys], group) => {
       const lists = found[group] as AnyRow[][];
       this.remember(lookup, new Map([...keys.keys()].map((key, position) => [key, lists[position] as AnyRow[]])));
@@ -67,8 +79,18 @@ export class Batch {
     }
   }
 
+  /** Sends the changes so far, and resolves without waiting for them to be written. */
+  async startFlush(): Promise<void> {
+    const writes = this.writes();
+    if (writes.length === 0) return;
+    this.changes.clear();
+    this.flushing = (await this.idleSession()).flush(writes);
+    // `idleSession` reports a failure, perhaps some time later.
+    this.flushing.catch(() => {});
+  }
+
   /** In name order, so that the same tables always make the same prepared statement. */
-  writes(): Write[] {
+  private writes(): Write[] {
     return [...this.changes]
       .sort(([a], [b]) => (a.name < b.name ? -1 : 1))
       .flatMap(([table, changes]) =>

@@ -79,8 +79,8 @@ export class Books {
   }
 
   /** For more rows than memory should hold. Loaded rows miss what it writes, so run the request with `endsBatch`. */
-  bulk<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
-    return work(this.batch.session);
+  async bulk<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    return work(await this.batch.idleSession());
   }
 
   /** Appends an audit event and gives its number, which also orders the row that it describes. */

@@ -17,7 +17,7 @@ interface LookupSpec<Row> {
   where?: { [Name in Column<Row>]?: Row[Name] & string };
   /** Keeps only the row with the greatest value in this column. */
   latest?: Column<Row>;
-  /** The key has one more part, which `latest` must not pass. It sees committed rows only. */
+  /** The key has one more part, which `latest` must not pass. It may miss the batch's own writes. */
   upTo?: boolean;
   /** Loads only these columns, for a list that is counted rather than read. */
   only?: Column<Row>[];
@@ -30,9 +30,9 @@ export type AnyRow = any;
 const partSeparator = '\0';
 
 function joinParts<Row>(row: Row, columns: Column<Row>[]): string {
-  return columns.length === 1
-    ? String(row[columns[0] as Column<Row>])
-    : columns.map((name) => row[name]).join(partSeparator);
+  let key = String(row[columns[0] as Column<Row>]);
+  for (let part = 1; part < columns.length; part++) key += partSeparator + row[columns[part] as Column<Row>];
+  return key;
 }
 
 let lookupCount = 0;
@@ -40,6 +40,8 @@ let lookupCount = 0;
 /** One way to find a table's rows. Any number of keys, across any number of lookups, load in one statement. */
 export class Lookup<Row> {
   readonly id: number = lookupCount++;
+  /** Its key is the primary key, so a row that has just been put is the whole answer. */
+  readonly isByIdentity: boolean;
   private readonly conditions: [string, unknown][];
 
   constructor(
@@ -47,6 +49,7 @@ export class Lookup<Row> {
     readonly spec: LookupSpec<Row>,
   ) {
     this.conditions = Object.entries(spec.where ?? {});
+    this.isByIdentity = !spec.where && String(spec.by) === String(table.spec.primaryKey);
   }
 
   /** `books.one(agentById.of(id))`. */

@@ -88,7 +88,7 @@ async function ask(
     hostId,
     marks: passage.marksToLeave(),
   };
-  return openApproval(books, agent, { ...shown, ...terms }, previous);
+  return openApproval(books, agent, Object.assign(terms, shown), previous);
 }
 
 /** Limits, then approval. Gives the approval that lets the request through, or null if it needs none. */

@@ -1,14 +1,14 @@
 import { accountById, agentById } from '../accounts/store.ts';
 import { thresholdOf } from '../accounts/terms.ts';
 import { approvalById, latestRejection } from '../approvals/store.ts';
+import type { Hints } from '../db/decide-batch.ts';
 import type { Want } from '../db/table.ts';
-import type { Hints } from '../db/writer.ts';
 import type { Caller } from '../kernel/origin.ts';
 import { limitWants } from '../mandates/limits.ts';
 import { latestTally } from '../mandates/tallies.ts';
 import type { ApprovalKind } from '../schemas/approvals.ts';
 import { capWants } from './asking-caps.ts';
-import { approvalForReference } from './reference.ts';
+import { possibleRejection } from './reference.ts';
 
 interface Outlook {
   kind: ApprovalKind;
@@ -31,7 +31,7 @@ export function gateHints(
       accountWant,
       agentWant,
       latestTally.of(caller.actor),
-      approvalForReference(caller, kind, reference),
+      possibleRejection(caller, kind, { reference, approvalId }),
       approvalId === undefined ? latestRejection.of(caller.actor) : approvalById.of(approvalId),
       ...ownWants,
     ],

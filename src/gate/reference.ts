@@ -1,5 +1,5 @@
 import { refuseRejected } from '../approvals/refusals.ts';
-import { type Approval, latestForReference } from '../approvals/store.ts';
+import { type Approval, latestForReference, rejectedForReference } from '../approvals/store.ts';
 import type { Books } from '../db/books.ts';
 import type { Want } from '../db/table.ts';
 import type { Origin } from '../kernel/origin.ts';
@@ -30,12 +30,30 @@ export function refuseOtherRequest(
   );
 }
 
-/** No approval follows a rejected one, so the latest tells. */
+interface Referring {
+  reference: string;
+  approvalId?: string | undefined;
+}
+
+/**
+ * Finds the reference's rejection, if it has one. No approval follows a rejected one, so the latest tells, and a first
+ * request needs that anyway. A resume would only load its own approval a second time.
+ */
+export function possibleRejection(
+  origin: Origin,
+  kind: ApprovalKind,
+  { reference, approvalId }: Referring,
+): Want<Approval> {
+  return approvalId === undefined
+    ? approvalForReference(origin, kind, reference)
+    : rejectedForReference.of(origin.accountId, reference, origin.actor, kind);
+}
+
 export async function refuseRejectedReference(
   books: Books,
   kind: ApprovalKind,
-  reference: string,
+  request: Referring,
 ): Promise<Refusal | undefined> {
-  const latest = await books.one(approvalForReference(books.origin, kind, reference));
-  return latest?.decision === 'rejected' ? refuseRejected(latest) : undefined;
+  const found = await books.one(possibleRejection(books.origin, kind, request));
+  return found?.decision === 'rejected' ? refuseRejected(found) : undefined;
 }

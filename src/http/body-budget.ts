@@ -9,21 +9,24 @@ const largeFrom = 256 * 1024;
 // The largest catalog is charged no more than this, so that one at a time fits.
 const mostForOne = 32 * mebibyte;
 
-const charges = new Map<IncomingMessage, number>();
+// Kept on the request, since a long-lived Map of requests makes the collector promote them all.
+const charge = Symbol('charge');
+type Charged = IncomingMessage & { [charge]?: number };
+
 let charged = 0;
 
 /** Charges a request for more of the memory that its body will take up. False means that there is no room. */
-export function chargeBody(request: IncomingMessage, bytes: number): boolean {
-  const before = charges.get(request) ?? 0;
+export function chargeBody(request: Charged, bytes: number): boolean {
+  const before = request[charge] ?? 0;
   const after = Math.min(before + bytes, mostForOne);
   if (after > before && charged + after - before > (after < largeFrom ? budget : budgetForLarge)) return false;
-  charges.set(request, after);
+  request[charge] = after;
   charged += after - before;
   return true;
 }
 
 /** Call it when the handler has finished. A caller that leaves early frees nothing, since its work is still queued. */
-export function releaseBody(request: IncomingMessage): void {
-  charged -= charges.get(request) ?? 0;
-  charges.delete(request);
+export function releaseBody(request: Charged): void {
+  charged -= request[charge] ?? 0;
+  request[charge] = 0;
 }

@@ -33,7 +33,7 @@ export function createDoor(authenticator: Authenticator, requestsPerSecond: numb
     if (!identity) return new Refusal('unauthorized', 'The key is unknown or has been revoked.');
     if (!recalled) await limit(identity.keyId);
 
-    const caller: Caller = { ...identity, correlationId, address };
+    const caller: Caller = { correlationId, address, ...identity };
     ctx.state.accountId = caller.accountId;
     ctx.state.actor = caller.actor;
     if (!roles.includes(caller.role)) {

@@ -7,6 +7,7 @@ const named: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 /** Someone else's text on one line, with each character that a reader could not see spelt out. */
 export function visibleText(text: string): string {
+  if (/^[ -~]*$/.test(text)) return text;
   return text.replace(unseen, (character: string, at: number) => {
     if (shapers.includes(character) && shapeable.test(text.slice(Math.max(0, at - 4), at))) return character;
     return named[character] ?? `\\u{${character.codePointAt(0)?.toString(16)}}`;
@@ -20,7 +21,8 @@ export function shorten(text: string, characters: number): string {
 /** A Markdown code span: the one place where neither markup nor a bare URL comes alive. */
 export function markdownCode(text: string): string {
   const visible = visibleText(text);
-  const longestRun = (visible.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
+  let longestRun = 0;
+  if (visible.includes('`')) for (const [run] of visible.matchAll(/`+/g)) longestRun = Math.max(longestRun, run.length);
   const fence = '`'.repeat(longestRun + 1);
   const padding = longestRun > 0 || visible === '' || visible.startsWith(' ') ? ' ' : '';
   return `${fence}${padding}${visible}${padding}${fence}`;

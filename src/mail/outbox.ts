@@ -55,7 +55,6 @@ export function queueMail(
   dueAt: Instant = books.now,
 ): void {
   books.put(outbox, {
-    ...mail,
     id: newId('mail'),
     accountId: books.accountId,
     status: 'queued',
@@ -65,6 +64,7 @@ export function queueMail(
     lastError: null,
     createdAt: books.now,
     sentAt: null,
+    ...mail,
   });
   books.wake(mailTopic);
 }

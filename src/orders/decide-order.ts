@@ -34,7 +34,7 @@ export async function decideOrder(
 
   const placed = await books.one(orderByReference.of(agent.id, reference));
   if (placed) return replay(placed, request);
-  const refusal = (await refuseRejectedReference(books, 'order', reference)) ?? refuseOutsideMandate(standing, request);
+  const refusal = (await refuseRejectedReference(books, 'order', request)) ?? refuseOutsideMandate(standing, request);
   if (refusal) return refusal;
 
   const priced = priceOrder(books, request);

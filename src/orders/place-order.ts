@@ -1,4 +1,4 @@
-import type { Hints } from '../db/writer.ts';
+import type { Hints } from '../db/decide-batch.ts';
 import { gateHints } from '../gate/hints.ts';
 import { recordRefusal } from '../gate/record-refusal.ts';
 import { newId } from '../kernel/ids.ts';

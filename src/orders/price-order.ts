@@ -10,7 +10,7 @@ export interface Priced {
 }
 
 export function priceWants(accountId: string, lines: RequestedLine[]): Want[] {
-  return lines.flatMap(({ sku }) => (sku === undefined ? [] : itemBySku.of(accountId, sku)));
+  return lines.filter(({ sku }) => sku !== undefined).map(({ sku }) => itemBySku.of(accountId, sku as string));
 }
 
 /** The parts of a request other than its lines, with what was left out filled in. */

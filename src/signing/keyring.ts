@@ -43,7 +43,7 @@ export class Keyring {
 
   sign(kind: TokenKind, claims: Claims, issuedAt: Instant): string {
     const { kid, privateKey } = this.signer;
-    return jwt.sign({ ...claims, iat: toEpochSeconds(issuedAt) }, privateKey, {
+    return jwt.sign({ iat: toEpochSeconds(issuedAt), ...claims }, privateKey, {
       algorithm: 'ES256',
       header: { alg: 'ES256', typ: tokenType(kind), kid },
     });

@@ -14,7 +14,9 @@ export const brokenBuilds: BrokenBuild[] = [
   {
     flaw: 'answers before the commit',
     breaks: 'nothing acknowledged is lost',
-    patches: [['src/db/writer.js', 'await this.flush(', 'jobs.forEach((job, at) => job.resolve(results[at])); $&']],
+    patches: [
+      ['src/db/writer.js', 'await session.announce(', 'jobs.forEach((job, at) => job.resolve(results[at])); $&'],
+    ],
     faults: ['the disk is full'],
   },
   {

@@ -45,15 +45,21 @@ t.test('a request that throws, breaks a constraint or forgets its event fails al
   const forgetsEvent = async (books) =>
     books.put(accounts, { ...(await accountOf(books, accountId)), name: 'Unlogged' });
 
-  const useCases = [credit('a'), throws, credit('b'), breaksConstraint, forgetsEvent, credit('c')];
-  const results = await Promise.allSettled(
-    useCases.map((useCase) => services.writer.run(newOrigin(accountId, 'cli'), useCase)),
-  );
-  t.strictSame(
-    results.map((result) => result.status === 'fulfilled'),
-    [true, false, true, false, false, true],
-  );
-  t.strictSame([await balance(), (await events()).length - before], [3, 3]);
+  // Early requests are being written while later ones are decided, so each fault is tried at both ends of a long batch.
+  let credited = 0;
+  for (const fault of [throws, breaksConstraint, forgetsEvent]) {
+    for (const position of [0, 16, 39]) {
+      const useCases = Array.from({ length: 40 }, (_, at) => (at === position ? fault : credit(`c${credited++}`)));
+      const results = await Promise.allSettled(
+        useCases.map((useCase) => services.writer.run(newOrigin(accountId, 'cli'), useCase)),
+      );
+      t.strictSame(
+        [...results.keys()].filter((at) => results[at].status === 'rejected'),
+        [position],
+      );
+    }
+  }
+  t.strictSame([await balance(), (await events()).length - before], [credited, credited]);
   t.match(await accountOf(services.db, accountId), { name: 'Field Office', approvalThresholdMinor: 1000 });
 });
 

@@ -16,6 +16,9 @@ import { commandLine } from '../output.ts';
 import { stopSignal } from '../stop-signal.ts';
 import { watchMail } from '../watch-mail.ts';
 
+// Each write is a trip to another thread, so lines share one. A reader that stalls loses lines and costs no more memory.
+const bufferedLog = { sync: false, minLength: 12 * 1024, periodicFlush: 50, maxLength: 16 * 1024 * 1024 };
+
 const listenFaults: Record<string, string> = {
   EADDRINUSE: 'is in use. Stop what is using it, or choose another with PORT',
   EACCES: 'is not open to this user. Choose one above 1023 with PORT',
@@ -65,7 +68,7 @@ async function serveOn(server: Server): Promise<void> {
   const config = await configFor(server);
   const log = pino(
     { level: config.logLevel, base: null, timestamp: stdTimeFunctions.isoTime },
-    destination({ sync: Boolean(process.stdout.isTTY) }),
+    destination(process.stdout.isTTY ? { sync: true } : bufferedLog),
   );
   const services = await openServices(config, log);
   const stopped = once(stopSignal(), 'abort');
