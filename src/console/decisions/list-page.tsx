@@ -59,7 +59,7 @@ const columns = requestColumns(
         <Status approval={approval} />
         {approval.approverName && (
           <div class="muted small">
-            {approval.decision} by <Text>{approval.approverName}</Text>
+            {['expired', 'cancelled'].includes(approval.status) ? 'approved by' : 'by'} <Text>{approval.approverName}</Text>
           </div>
         )}
       </>
