@@ -69,6 +69,11 @@ export const people = new Table<Person>({
 export const personById = people.lookup({ by: ['id'] });
 export const peopleOfAccount = people.lookup({ by: ['accountId'] });
 
+/** Removed people too, in the order that they were added. */
+export function everyPerson(reader: Reader, accountId: string): Promise<Person[]> {
+  return reader.rows(people, (query) => query.where({ accountId }).orderBy('seq'));
+}
+
 /** `principalIds` holds active approvers only: removing a person takes them off every agent. */
 export interface Agent extends Omit<AgentView, 'thresholdMinor' | 'mandate'>, Owned {
   mandate: WrittenMandate;

@@ -10,6 +10,11 @@ export function toolView({ name, settings, updatedAt }: Tool): ToolView {
   return { name, ...settings, updatedAt };
 }
 
+export function whenItAsks({ effect, alwaysAsk, reversible }: ToolSettings): string {
+  if (effect === 'read') return 'Never';
+  return alwaysAsk || !reversible ? 'Every time' : 'When a rule applies';
+}
+
 export async function registerTool(books: Books, name: string, settings: ToolSettings): Promise<ToolView> {
   const { accountId, now } = books;
   const before = await books.one(toolByName.of(accountId, name));

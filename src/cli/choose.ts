@@ -1,4 +1,4 @@
-import { type Account, type Agent, accounts, agents, type Person, people } from '../accounts/store.ts';
+import { type Account, type Agent, accounts, agents, everyPerson, type Person } from '../accounts/store.ts';
 import type { Reader } from '../db/session.ts';
 import { visibleText } from '../kernel/visible-text.ts';
 
@@ -50,8 +50,8 @@ export async function chooseAccount(db: Reader, typed?: string): Promise<Account
   return choose(all, { noun: 'account', typed, option: '--account' });
 }
 
-export function activePeople(db: Reader, accountId: string): Promise<Person[]> {
-  return db.rows(people, (query) => query.where({ accountId, removedAt: null }).orderBy('seq'));
+export async function activePeople(db: Reader, accountId: string): Promise<Person[]> {
+  return (await everyPerson(db, accountId)).filter(({ removedAt }) => !removedAt);
 }
 
 export async function choosePerson(

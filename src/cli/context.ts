@@ -49,7 +49,7 @@ function describeError({ path, message }: FieldError, names: OptionNames): strin
 /** Ends the command on a refusal, with an error that names the option at fault. */
 export function accepted<Result>(result: Result | Refusal, names: OptionNames = {}, outcome?: string): Result {
   if (!(result instanceof Refusal)) return result;
-  const errors = (result.evidence.errors ?? []) as FieldError[];
+  const { errors } = result;
   if (errors.length === 0) throw new Error(visibleText(result.detail));
   const lines = errors.slice(0, errorsShown).map((error) => describeError(error, names));
   if (errors.length > errorsShown) lines.push('There are more errors after these.');

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { people } from '../accounts/store.ts';
+import { everyPerson } from '../accounts/store.ts';
 import { given } from '../db/paging.ts';
 import { approvalKind, approvalStatus, decision } from '../schemas/approvals.ts';
 import type { AccountScope } from './account-scope.ts';
@@ -46,7 +46,7 @@ export async function typedFilters(
   { agent, approver, min, max, decision, status, kind, reference, correlationId, from, to }: FilterOptions,
 ): Promise<Record<string, unknown>> {
   // People who have been removed still have their decisions.
-  const everyone = await db.rows(people, (query) => query.where({ accountId: account.id }).orderBy('seq'));
+  const everyone = await everyPerson(db, account.id);
   return given({
     ...{ decision, status, kind, reference, correlationId, from, to },
     agentId: (await ifGiven(agent, (typed) => chooseAgent(db, account.id, typed)))?.id,

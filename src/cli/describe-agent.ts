@@ -1,5 +1,5 @@
-import { mandateWords } from '../console/agents/mandate-words.ts';
 import { budgetOf } from '../mandates/budget.ts';
+import { mandateWords } from '../mandates/mandate-words.ts';
 import type { AgentView, Budget, Limits } from '../schemas/agents.ts';
 import type { AccountScope } from './account-scope.ts';
 import { activePeople } from './choose.ts';

@@ -22,7 +22,8 @@ export interface ApprovalInterrupt extends ApprovalView {
 
 type ToolConfig = ToolRunnableConfig & { state?: { messages?: (BaseMessage & { tool_calls?: { id?: string }[] })[] } };
 
-function invocationOf(config: ToolConfig, { conversationId }: AdapterOptions): Invocation {
+/** `input` has been through the tool's schema, so it holds the defaults that will apply and no member that is ignored. */
+function invocationOf(input: unknown, config: ToolConfig, { conversationId }: AdapterOptions): Invocation {
   const { toolCall, configurable, signal, state } = config;
   if (!toolCall?.id) throw new TypeError("Invoke a Countersign tool with the model's whole tool call, id included.");
   if (configurable?.thread_id === undefined) {
@@ -32,7 +33,7 @@ function invocationOf(config: ToolConfig, { conversationId }: AdapterOptions): I
   const message = state?.messages?.findLast((each) => each.tool_calls?.some(({ id }) => id === toolCall.id));
   return {
     reference: referenceOf(String(configurable.thread_id), message?.id, toolCall.id),
-    input: toolCall.args,
+    input,
     conversationId: typeof conversationId === 'function' ? conversationId(config) : conversationId,
     signal,
   };
@@ -75,7 +76,7 @@ export function purchaseTools(client: Countersign, options: AdapterOptions = {})
         func: async (input, _runManager, config = {}) =>
           tool.readOnly
             ? (await pass({ reference: '', input, signal: config.signal })).result
-            : resultOrPause(config, pass(invocationOf(config, options))),
+            : resultOrPause(config, pass(invocationOf(input, config, options))),
       }),
   );
 }
@@ -94,8 +95,8 @@ export function guardTool(
     schema,
     returnDirect,
     extras,
-    async func(_input, runManager, config: ToolConfig = {}) {
-      const call = invocationOf(config, options);
+    async func(input, runManager, config: ToolConfig = {}) {
+      const call = invocationOf(input, config, options);
       const run = (): Promise<unknown> =>
         tool.invoke(config.toolCall, { ...config, callbacks: runManager?.getChild() });
       const failed = (result: unknown): boolean => ToolMessage.isInstance(result) && result.status === 'error';

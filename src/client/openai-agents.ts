@@ -4,6 +4,7 @@ import type { ApprovalView } from '../schemas/approvals.ts';
 import { actionGate, type GuardToolOptions } from './action-gate.ts';
 import type { Countersign } from './countersign.ts';
 import { type Gate, type Invocation, referenceOf, stillPending } from './gated-tool.ts';
+import type { ModelResult } from './model-results.ts';
 import { purchaseGates } from './purchase-gate.ts';
 
 type FromContext<Context> = string | ((context: Context) => string | undefined);
@@ -70,6 +71,27 @@ export function purchaseTools<Context = unknown>(
   });
 }
 
+/**
+ * The framework parses arguments out of a wrapper's sight, filling in defaults and dropping unknown members. Then a
+ * person would approve something other than what runs, so such a call is sent back to the model.
+ */
+function strictnessCheck<Context>({
+  strict,
+  parameters,
+}: AnyFunctionTool<Context>): (input: unknown) => ModelResult | undefined {
+  const schema = strict ? z.fromJSONSchema(parameters as z.core.JSONSchema.JSONSchema) : z.unknown();
+  return (input) => {
+    const issues = schema.safeParse(input).error?.issues ?? [];
+    // A member that may be null can be left out, which is an `invalid_union`.
+    const errors = issues
+      .filter(({ code }) => code === 'unrecognized_keys' || code === 'invalid_type')
+      .map(({ path, message }) => ({ path: path.join('.'), message }));
+    if (errors.length === 0) return;
+    const message = "Give every argument in the tool's schema, and no other.";
+    return { status: 'refused', code: 'invalid_request', next: 'fix_request', message, errors };
+  };
+}
+
 /** The same tool, which now runs only on Countersign's go-ahead. Countersign takes the place of its `needsApproval`. */
 export function guardTool<Context = unknown>(
   client: Countersign,
@@ -77,13 +99,18 @@ export function guardTool<Context = unknown>(
   options: AdapterOptions<Context> & GuardToolOptions = {},
 ): AnyFunctionTool<Context> {
   const gate = actionGate(client, options.name ?? tool.name, options);
-  const { invocationOf, needsApproval } = hooksOf(gate, options);
+  const refuseLoose = strictnessCheck(tool);
+  const mustPause: Gate['mustPause'] = async (call) => !refuseLoose(call.input) && gate.mustPause(call);
+  const { invocationOf, needsApproval } = hooksOf({ ...gate, mustPause }, options);
   return {
     ...tool,
     needsApproval,
     async invoke(run, json, details) {
+      const input = JSON.parse(json);
+      const refusal = refuseLoose(input);
+      if (refusal) return JSON.stringify(refusal);
       const { ran, result } = await gate.pass(
-        invocationOf(run, JSON.parse(json), details?.toolCall?.callId, details?.signal),
+        invocationOf(run, input, details?.toolCall?.callId, details?.signal),
         () => tool.invoke(run, json, details),
         (output) => typeof output === 'string' && output.startsWith(failureText),
       );

@@ -116,7 +116,7 @@ const afterStatus: Record<ApprovalStatus, string> = {
   consumed: 'It has been used. Do not repeat the call.',
 };
 
-export function approvalResult({ status, approvalId, approvalUrl, reason }: ApprovalView): ModelResult {
+function approvalResult({ status, approvalId, approvalUrl, reason }: ApprovalView): ModelResult {
   const named = status === 'pending' ? 'pending_confirmation' : status;
   return { status: named, message: afterStatus[status], approvalId, approvalUrl, ...(reason && { reason }) };
 }

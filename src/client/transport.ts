@@ -5,7 +5,7 @@ import { ConnectionError, CountersignError, errorFrom } from './errors.ts';
 export interface ClientOptions {
   url: string | undefined;
   key: string | undefined;
-  /** Further tries after a retryable refusal, or after a lost connection where a repeat is safe. Default 4. */
+  /** Further tries after a 429, or after a 503 or a lost connection where a repeat is safe. Default 4. */
   retries?: number;
   /** For each try. Default 20,000, which leaves time to ask again for a go-ahead whose reply was lost. */
   timeoutMs?: number;
@@ -136,7 +136,9 @@ export class Transport {
       } finally {
         clearTimeout(timer);
       }
-      const mayRetry = failure instanceof CountersignError ? failure.retryable : repeatable;
+      // A 503, like a lost connection, can follow a commit. Only a 429 proves that nothing was done.
+      const wasTurnedAway = failure instanceof CountersignError && failure.code === 'rate_limited';
+      const mayRetry = wasTurnedAway || (repeatable && isTransient(failure));
       if (!mayRetry || failures >= this.#retries) throw failure;
       await backOff(failures, signal, retryAfterMs);
     }

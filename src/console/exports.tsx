@@ -2,7 +2,7 @@ import type { Router, RouterContext } from '@koa/router';
 import type { VNode } from 'preact';
 import { exportLog } from '../audit/export-log.ts';
 import { sendExport } from '../audit/send-export.ts';
-import { exportRecords } from '../decisions/exports.ts';
+import { exportRecords, type RecordKind } from '../decisions/exports.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import { validate } from '../kernel/validate.ts';
 import { type DecisionFilters, exportQuery } from '../schemas/decisions.ts';
@@ -13,8 +13,7 @@ import { sendRefusal } from '../ui/error-page.tsx';
 import { readers } from './page.ts';
 import { withQuery } from './parts/forms.tsx';
 
-const recordKinds = ['decisions', 'orders', 'ledger'] as const;
-type RecordKind = (typeof recordKinds)[number];
+const recordKinds: RecordKind[] = ['decisions', 'orders', 'ledger'];
 
 export const logExportPath = '/console/exports/log';
 

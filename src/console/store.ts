@@ -1,5 +1,5 @@
 import type { Knex } from 'knex';
-import { type Agent, agents, keys, type Person, people } from '../accounts/store.ts';
+import { type Agent, agents, keys, type Person } from '../accounts/store.ts';
 import { type Approval, approvals } from '../approvals/store.ts';
 import type { Database } from '../db/database.ts';
 import type { Refine } from '../db/session.ts';
@@ -14,10 +14,6 @@ export type AgentName = Pick<Agent, 'id' | 'name'>;
 /** Without their mandates, which can be long. */
 export function agentNames(db: Database, accountId: string): Promise<AgentName[]> {
   return db.query(db.sql(agents.name).select('id', 'name').where({ accountId }).orderBy('seq'));
-}
-
-export function everyPerson(db: Database, accountId: string): Promise<Person[]> {
-  return db.rows(people, (query) => query.where({ accountId }).orderBy('seq'));
 }
 
 /** Narrows a query of agents to those that ask this person. An id is unguessable, so it matches nothing but itself. */

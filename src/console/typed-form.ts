@@ -77,7 +77,7 @@ export class TypedForm {
   check<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> | Refusal {
     const result = validate(schema, input);
     if (this.errors.length === 0) return result;
-    const others = result instanceof Refusal ? (result.evidence.errors as FieldError[]) : [];
+    const others = result instanceof Refusal ? result.errors : [];
     return invalidFields([...this.errors, ...others.filter(({ path }) => !this.errors.some((e) => e.path === path))]);
   }
 }

@@ -80,6 +80,8 @@ export class Books {
 
   /** For more rows than memory should hold. Loaded rows miss what it writes, so run the request with `endsBatch`. */
   async bulk<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    // Earlier requests' changes must not land on top of it.
+    await this.batch.startFlush();
     return work(await this.batch.idleSession());
   }
 

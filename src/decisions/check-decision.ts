@@ -11,7 +11,7 @@ import {
   signatureOf,
   subjectFaults,
 } from './replay-approval.ts';
-import { proveTrail } from './trail.ts';
+import { proveTrail, type Trail } from './trail.ts';
 
 export interface DecisionCheck {
   signature: SignatureState;
@@ -22,23 +22,22 @@ export interface DecisionCheck {
   faults: string[];
 }
 
-export async function checkDecision(
+export async function readCheckedTrail(
   services: Services,
   accountId: string,
   approvalId: string,
-): Promise<DecisionCheck | Refusal> {
+): Promise<(Trail & { check: DecisionCheck }) | Refusal> {
   const proven = await proveTrail(services, accountId, approvalId);
   if (proven instanceof Refusal) return proven;
-  const { approval, head, proofs } = proven;
+  const { approval, head, proofs, omittedEvents } = proven;
   const { size } = head;
   const rootHash = joinSubtrees(head.frontier);
-  const own = proofs
-    .map(({ leaf }): AuditEvent => JSON.parse(leaf))
-    .filter(({ data }) => data.approvalId === approvalId);
+  const events = proofs.map(({ leaf }): AuditEvent => JSON.parse(leaf));
+  const own = events.filter(({ data }) => data.approvalId === approvalId);
   const expected = own.reduce(replayApproval, {});
   const faults =
     'seq' in expected ? differences(expected, comparableApproval(approval)) : ['has no event that made it'];
-  return {
+  const check = {
     signature: signatureOf(services.keyring, approval),
     isProven:
       proofs.length > 0 &&
@@ -48,4 +47,5 @@ export async function checkDecision(
     logSize: size,
     faults: [...faults, ...subjectFaults(approval)].map((fault) => `The record ${fault}.`),
   };
+  return { approval, events, omittedEvents, check };
 }

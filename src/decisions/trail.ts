@@ -23,16 +23,20 @@ async function loadTrail(reader: Reader, accountId: string, approvalId: string):
   const approval = await reader.one(approvalById.of(approvalId));
   if (approval?.accountId !== accountId) return notFound('decision');
   const { sql } = reader;
-  const numbered = sql(events.name)
-    .select('seq', 'body', sql.raw(`${isRepeatInSql} as repeats, count(*) over () as total`))
-    .rowNumber('place', sql.raw(`partition by ${isRepeatInSql} order by seq`))
-    .where({ correlationId: approval.correlationId })
-    // The "||" keeps SQLite on the index of correlation ids.
-    .whereRaw("account_id || '' = ?", [accountId]);
-  const rows = await reader.query<{ seq: number; body: string; total: number }[]>(
-    sql.from(numbered.as('trail')).whereRaw('not repeats or place <= ?', [repeatsShown]).orderBy('seq'),
+  const { correlationId } = approval;
+  // The "||" keeps SQLite on the index of correlation ids.
+  const inTrail = sql(events.name).where({ correlationId }).whereRaw("account_id || '' = ?", [accountId]);
+  const numbered = inTrail
+    .select('seq', sql.raw(`${isRepeatInSql} as repeats, count(*) over () as total`))
+    .rowNumber('place', sql.raw(`partition by ${isRepeatInSql} order by seq`));
+  const shown = await reader.query<{ seq: number; total: number }[]>(
+    sql.from(numbered.as('trail')).whereRaw('not repeats or place <= ?', [repeatsShown]),
   );
-  return { approval, rows, omittedEvents: (rows[0]?.total ?? 0) - rows.length };
+  const seqs = shown.map(({ seq }) => seq);
+  const rows = await reader.query<StoredTrail['rows']>(
+    sql(events.name).select('seq', 'body').where({ accountId }).whereIn('seq', seqs).orderBy('seq'),
+  );
+  return { approval, rows, omittedEvents: (shown[0]?.total ?? 0) - rows.length };
 }
 
 /** A decision and all that followed from the call that asked for it. */
@@ -53,6 +57,7 @@ export interface ProvenTrail {
   approval: Approval;
   head: LogHead;
   proofs: InclusionProof[];
+  omittedEvents: number;
 }
 
 export function proveTrail({ db }: Services, accountId: string, approvalId: string): Promise<ProvenTrail | Refusal> {
@@ -60,7 +65,8 @@ export function proveTrail({ db }: Services, accountId: string, approvalId: stri
     const trail = await loadTrail(session, accountId, approvalId);
     if (trail instanceof Refusal) return trail;
     const head = await headOf(session, accountId);
-    return { approval: trail.approval, head, proofs: await proveEvents(session, accountId, head.size, trail.rows) };
+    const { approval, rows, omittedEvents } = trail;
+    return { approval, head, proofs: await proveEvents(session, accountId, head.size, rows), omittedEvents };
   });
 }
 

@@ -37,7 +37,7 @@ function copyEverything(source: Database, target: Database, { onProgress }: Move
         }
       }
       await postgres.query(postgres.sql.raw(`analyze ${tables.map(({ name }) => name)}`));
-      // Two live copies could each spend the same approval, so the source is retired as the copy commits.
+      // Two live copies could each spend the same approval, so the source is retired before success is reported.
       await changeDeployment(sqlite, { movedAt: systemClock.now() });
       return counts;
     }),

@@ -46,6 +46,10 @@ export class Refusal {
     /** Further members of the problem document. */
     readonly evidence: { next?: NextMove; [member: string]: unknown } = {},
   ) {}
+
+  get errors(): FieldError[] {
+    return (this.evidence.errors ?? []) as FieldError[];
+  }
 }
 
 const errorsListed = 100;

@@ -1,4 +1,4 @@
-import { type Person, people } from '../accounts/store.ts';
+import { everyPerson, type Person } from '../accounts/store.ts';
 import { reviewToken } from '../approvals/review-link.ts';
 import type { Approval } from '../approvals/store.ts';
 import type { Origin } from '../kernel/origin.ts';
@@ -23,6 +23,6 @@ export async function holderOf(
   approval: Approval,
   token: string,
 ): Promise<Person | undefined> {
-  const everyone = await db.rows(people, (query) => query.where({ accountId: approval.accountId }));
+  const everyone = await everyPerson(db, approval.accountId);
   return everyone.find((person) => sameSecret(token, reviewToken(keyring, approval.id, person.id)));
 }

@@ -11,7 +11,7 @@ import { invalidField, Refusal } from '../kernel/refusal.ts';
 import { amountReadings } from '../kernel/typed-amount.ts';
 import type { DecisionForm } from '../schemas/forms.ts';
 import type { Services } from '../services.ts';
-import { spendProof, verifyAssertion } from '../signin/passkeys/assertion.ts';
+import { verifyAssertion, withProof } from '../signin/passkeys/assertion.ts';
 import { approvalChallenge } from './passkey-approval.ts';
 import type { Reviewer } from './reviewer.ts';
 
@@ -58,11 +58,10 @@ async function approveWithPasskey(
   );
   if (proof instanceof Refusal) return proof;
   const assertion = { ...proof.assertion, nonce };
-  return services.writer.run(
-    reviewer.origin,
-    async (books) =>
-      (await spendProof(books, proof)) ??
+  return services.writer.run(reviewer.origin, (books) =>
+    withProof(books, proof, () =>
       decideBetweenTurns(books, services, reviewer.approval, { ...verdict, method: 'passkey', assertion }),
+    ),
   );
 }
 

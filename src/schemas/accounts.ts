@@ -31,7 +31,7 @@ export const newAccount = z.strictObject({
 });
 export type NewAccount = z.output<typeof newAccount>;
 
-export const personRole = z.enum(['owner', 'approver', 'auditor']);
+const personRole = z.enum(['owner', 'approver', 'auditor']);
 export type PersonRole = z.output<typeof personRole>;
 
 export const newPerson = z.strictObject({ email, name, roles: z.array(personRole).min(1).max(3) });

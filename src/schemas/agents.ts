@@ -39,7 +39,6 @@ export const mandate = z.object(mandateFields).meta({ id: 'Mandate' });
 export type Mandate = z.output<typeof mandate>;
 
 export const scope = z.enum(['orders', 'actions', 'write:confirm']);
-export type Scope = z.output<typeof scope>;
 
 const agentSettings = z.strictObject({
   name,

@@ -21,7 +21,7 @@ export const checkpoint = z
   .meta({ id: 'Checkpoint' });
 export type CheckpointView = z.output<typeof checkpoint>;
 
-export const inclusionProof = z
+const inclusionProof = z
   .object({
     seq: z.int().describe('The index of the leaf.'),
     leaf: z.string().describe('The event in RFC 8785 form. Its UTF-8 bytes are what is hashed.'),

@@ -18,7 +18,6 @@ export type DecisionForm = z.output<typeof decisionForm>;
 export const addressForm = z.object({ email: z.string().trim().pipe(email) });
 
 export const enrolmentForm = z.object({ name, credential: credentialJson });
-export type EnrolmentForm = z.output<typeof enrolmentForm>;
 
 export const codeRequestForm = z.object({ purpose: z.enum(['enrol', 'recover']), credential: credentialJson });
 

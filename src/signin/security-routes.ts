@@ -10,7 +10,7 @@ import { sendRefusal } from '../ui/error-page.tsx';
 import { seeOther, sendPage } from '../ui/send-page.tsx';
 import { accessPage } from './access-page.tsx';
 import { type IssuedCode, issueEnrolment } from './codes.ts';
-import { assertionOptions, spendProof, verifyAssertion } from './passkeys/assertion.ts';
+import { assertionOptions, verifyAssertion, withProof } from './passkeys/assertion.ts';
 import { challengeFor, newChallenge } from './passkeys/challenge.ts';
 import { removePasskey } from './passkeys/enrol-passkey.ts';
 import { securityPage } from './security-page.tsx';
@@ -46,9 +46,8 @@ export function addSecurityRoutes(router: Router, services: Services): void {
     if (form instanceof Refusal) return form;
     const proof = await verifyAssertion(services, form.credential, challengeFor(services, purpose), origin.actor);
     if (proof instanceof Refusal) return proof;
-    return writer.run(
-      origin,
-      async (books) => (await spendProof(books, proof)) ?? issueEnrolment(books, services, person.id, form.purpose),
+    return writer.run(origin, (books) =>
+      withProof(books, proof, () => issueEnrolment(books, services, person.id, form.purpose)),
     );
   }
 
@@ -90,7 +89,7 @@ export function addSecurityRoutes(router: Router, services: Services): void {
 
   router.post('/security/signout', anyone, async (ctx) => {
     const { origin, person } = signedInOf(ctx);
-    finish(ctx, await writer.run(origin, (books) => endSessions(books, person.id)), '/signin');
+    finish(ctx, await writer.run(origin, (books) => signOutEverywhere(books, person.id)), '/signin');
   });
 
   router.get('/security/people/:id', owner, access);

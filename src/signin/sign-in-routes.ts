@@ -12,7 +12,7 @@ import { seeOther, sendPage } from '../ui/send-page.tsx';
 import { codeMinutes, findCode, signInPurposes } from './codes.ts';
 import { readCookie, setCookie, setSessionCookie } from './cookie.ts';
 import { deadLink, mailSignInLink, passkeyNeeded, redeemSignInLink } from './links.ts';
-import { assertionOptions, spendProof, verifyAssertion } from './passkeys/assertion.ts';
+import { assertionOptions, verifyAssertion, withProof } from './passkeys/assertion.ts';
 import { challengeFor, newChallenge } from './passkeys/challenge.ts';
 import { endSessions, startSession } from './sessions.ts';
 import { linkSentPage, openLinkPage, type SignInState, signInPage } from './sign-in-pages.tsx';
@@ -64,9 +64,8 @@ export function addSignInRoutes(router: Router, services: Services): void {
     const proof = await verifyAssertion(services, credential, challengeFor(services, 'sign in'));
     if (proof instanceof Refusal) return showSignIn(ctx, { returnTo, passkeyError: proof.detail }, proof);
     const { accountId, personId } = proof.passkey;
-    const secret = await writer.run(
-      originOf(ctx, { accountId, id: personId }),
-      async (books) => (await spendProof(books, proof)) ?? startSession(books, keyring, personId, 'passkey'),
+    const secret = await writer.run(originOf(ctx, { accountId, id: personId }), (books) =>
+      withProof(books, proof, () => startSession(books, keyring, personId, 'passkey')),
     );
     if (secret instanceof Refusal) return showSignIn(ctx, { returnTo, passkeyError: secret.detail }, secret);
     enter(ctx, secret, returnTo);

@@ -59,7 +59,7 @@ export function Empty({ title, children }: Parent & { title: string }): VNode {
 export type Fact = [label: string, value: ComponentChildren];
 
 /** A fact whose value is null, undefined or false is left out. */
-export function statedFacts(facts: Fact[]): Fact[] {
+function statedFacts(facts: Fact[]): Fact[] {
   return facts.filter(([, value]) => value !== null && value !== undefined && value !== false);
 }
 

@@ -1,6 +1,6 @@
 import type { Context, Middleware } from 'koa';
 import { readBytes } from '../http/body.ts';
-import { type FieldError, invalidField, Refusal } from '../kernel/refusal.ts';
+import { invalidField, Refusal } from '../kernel/refusal.ts';
 import { sizes } from '../kernel/sizes.ts';
 import { sendRefusal } from './error-page.tsx';
 
@@ -40,6 +40,6 @@ export function withForm(handle: (ctx: Context, fields: Form['fields']) => Promi
 
 /** A refusal's messages by field path, to show beside each field. */
 export function errorsByField(refusal: Refusal | undefined): Record<string, string> {
-  const errors = (refusal?.evidence.errors ?? []) as FieldError[];
+  const errors = refusal?.errors ?? [];
   return Object.fromEntries(errors.toReversed().map(({ path, message }) => [path, message]));
 }

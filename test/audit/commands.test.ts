@@ -84,9 +84,15 @@ t.test("the manual's script checks an export without our code", async (t) => {
   const manual = readFileSync(new URL('../../docs/auditing.md', import.meta.url), 'utf8');
   writeFileSync(at('check.mjs'), /```js\n(.*?)```/s.exec(manual)[1]);
   writeFileSync(at('kept.jwt'), (await admin.get('/v1/audit/checkpoint')).body.checkpoint);
+  await cli.text('export', 'checkpoint', '--output', at('kept.json'));
   await agent.order(pens(1, { reference: 'crème 🖊' }));
   for (const part of ['log', 'jwks']) await cli.text('export', part, '--output', at(part));
-  const command = ['-u', 'NODE_OPTIONS', process.execPath, ...['check.mjs', 'log', 'jwks', 'kept.jwt'].map(at)];
+  const command = [
+    '-u',
+    'NODE_OPTIONS',
+    process.execPath,
+    ...['check.mjs', 'log', 'jwks', 'kept.jwt', 'kept.json'].map(at),
+  ];
   const check = () => spawnSync('env', command, { encoding: 'utf8' });
 
   t.match(check(), { status: 0, stdout: '13 events verified' });

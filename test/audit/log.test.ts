@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { createLocalJWKSet, decodeJwt, decodeProtectedHeader, jwtVerify } from 'jose';
 import t from 'tap';
 import { proveEvents } from '../../src/audit/prove-events.ts';
-import { checkDecision } from '../../src/decisions/check-decision.ts';
+import { readCheckedTrail } from '../../src/decisions/check-decision.ts';
 import { rotateSigningKey } from '../../src/deployment/rotate-signing-key.ts';
 import { canonicalJson } from '../../src/kernel/digest.ts';
 import { verifyExport } from '../../src/proof/verify-export.ts';
@@ -96,7 +96,9 @@ t.test('approvals, receipts and checkpoints from before a key rotation still ver
   }
   await t.resolves(verified(world, [before.checkpoint, after.checkpoint]));
   t.match(await unused.resume(), { status: 201 });
-  t.match(await checkDecision(world.services, world.accountId, unused.approvalId), { signature: 'valid' });
+  t.match(await readCheckedTrail(world.services, world.accountId, unused.approvalId), {
+    check: { signature: 'valid' },
+  });
 });
 
 t.test('proofs from stored nodes are the naive ones at any size, and read at most 64 events', async (t) => {

@@ -1,6 +1,9 @@
 import { hash } from 'node:crypto';
+import { EventEmitter, once } from 'node:events';
+import { setImmediate } from 'node:timers/promises';
 import t from 'tap';
 import { canonicalJson } from '../../src/kernel/digest.ts';
+import { newOrigin } from '../../src/kernel/origin.ts';
 import { ok } from '../support/api.ts';
 import { addAccount, catalog, pens, startWorld } from '../support/world.ts';
 
@@ -136,3 +139,27 @@ t.test("promise 10, accounts are sealed: another account's items do not exist", 
   t.strictSame(skus(await world.admin.get('/v1/catalog?q=secret')), []);
   t.match(await world.admin.delete('/v1/catalog/SECRET'), { status: 404 });
 });
+
+t.test(
+  'promise 8, acknowledged means durable: an import outlasts a withdrawal just before it in its batch',
+  async (t) => {
+    const { admin, accountId } = await addAccount(world);
+    const { writer } = world.services;
+    const queued = t.capture(writer, 'run', writer.run);
+    const batches = [];
+    writer.onCommit = (requests) => batches.push(requests);
+    const lock = new EventEmitter();
+    const holding = writer.run(newOrigin(accountId, 'cli'), () => lock.emit('held') && once(lock, 'go'));
+    await once(lock, 'held');
+    const replies = [];
+    for (const send of [() => admin.delete('/v1/catalog/PEN-1'), () => admin.put('/v1/catalog', { items: catalog })]) {
+      replies.push(send());
+      while (queued.calls.length <= replies.length) await setImmediate();
+    }
+    lock.emit('go');
+    await holding;
+    (await Promise.all(replies)).forEach(ok);
+    t.strictSame(batches, [1, 2]);
+    t.strictSame(ok(await admin.get('/v1/catalog')).data, catalog);
+  },
+);

@@ -220,3 +220,15 @@ t.test('sorting in pieces loses nothing', async () => {
     { seed: 1, numRuns: 50 },
   );
 });
+
+t.test('a price that a comma may have split is refused where rows leave off their last cells', async (t) => {
+  for (const rows of ['Z1,Desk,1,250.00\nZ2,Lamp,40.00', 'Z2,Lamp,40.00\nZ1,Desk,1,250.00']) {
+    t.match(await csv(`SKU,Name,Price,Notes\n${rows}`), { errors: [/column C \(Price\): This may be 1 or 1,250.00/] });
+  }
+  t.strictSame((await csv('SKU,Name,Price,Cost\nZ1,Desk,450,320.50')).items, [['Z1', 'Desk', 45_000]]);
+});
+
+t.test('a column named Handle does not make a Shopify export', async (t) => {
+  const file = 'SKU,Name,Handle,Price\nK1,Bread knife,Oak,20\nK2,,Oak,25';
+  t.match(await csv(file), { errors: [/^row 3, column B \(Name\): This must not be empty/] });
+});

@@ -158,7 +158,7 @@ t.test('tools keep the settings that are not given', async (t) => {
   await cli.text('tools', 'set', 'launch', '--reversible', '--no-always-ask', '--ttl', '5m');
   const tool = { amountPath: '/budget', reversible: true, alwaysAsk: false, ttlSeconds: 300 };
   t.hasStrict(ok(await admin.get('/v1/tools/launch')), tool);
-  t.match(await cli.text('tools'), /launch +launch +write +spend +yes +when a rule says so/);
+  t.match(await cli.text('tools'), /launch +launch +write +spend +yes +When a rule applies/);
   await cli.text('tools', 'remove', 'launch');
   t.match(await cli.error('tools', 'show', 'launch'), /no such tool/);
 });

@@ -143,3 +143,25 @@ t.test('a go-ahead that was got for one input does not run another', async (t) =
   t.match(await note.execute({ text: 'swapped' }, context), { code: 'reference_conflict' });
   t.equal(await note.execute({ text: 'shown' }, context), 'shown');
 });
+
+const withDefault = z.object({ id: z.string(), permanent: z.boolean().default(true), note: z.string().optional() });
+
+t.test('promise 4, what was shown is what runs: LangGraph shows defaults, and no ignored argument', async (t) => {
+  const llm = fakeModel().respondWithTools([{ name: 'ticket', args: { id: '1', dryRun: true } }]);
+  const graph = graphOf(llm, [langChainTool(() => t.fail('it ran'), { name: 'ticket', schema: withDefault })]);
+  const paused = await graph.invoke({ messages: ['Go'] }, { configurable: { thread_id: 'defaults' } });
+  t.strictSame(forLangGraph.pendingApprovals(paused)[0].params, { id: '1', permanent: true });
+});
+
+t.test('promise 4, what was shown is what runs: OpenAI Agents refuses what it would change later', async (t) => {
+  const ticket = openAiTool({ name: 'ticket', description: '', parameters: withDefault, execute: () => t.fail('ran') });
+  async function call(callId, args) {
+    const model = new ScriptedModel([[functionCall('ticket', args, { callId })], [assistantMessage('Done')]]);
+    const result = await run(new Agent({ name: 'Helper', model, tools: [forOpenAi.guardTool(client, ticket)] }), 'Go');
+    const told: any = result.newItems.find((item) => item.type === 'tool_call_output_item');
+    return told ? JSON.parse(told.output) : (await forOpenAi.pendingApprovals(result))[0].params;
+  }
+  t.match(await call('defaulted', { id: '1' }), { next: 'fix_request', errors: [{ path: 'permanent' }] });
+  t.match(await call('decoy', { id: '1', permanent: true, dryRun: true }), { errors: [{ message: 'dryRun' }] });
+  t.strictSame(await call('whole', { id: '1', permanent: false }), { id: '1', permanent: false });
+});

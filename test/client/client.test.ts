@@ -14,7 +14,7 @@ import {
 import { allowLoopback, startReceiver } from '../support/receiver.ts';
 import { startServer } from '../support/server.ts';
 import { addAccount, pens, startWorld } from '../support/world.ts';
-import { badGateway, drop, hang, loseReply, startNetwork, unavailable } from './network.ts';
+import { badGateway, drop, hang, loseReply, rateLimited, startNetwork, unavailable } from './network.ts';
 
 const server = await startServer(t);
 const note = { title: 'Save a note', effect: 'write', risk: 'durable', reversible: true, alwaysAsk: false } as const;
@@ -78,10 +78,12 @@ t.test('promise 5, once: an order is sent again unchanged after each kind of fai
   t.equal(await balance(), 100_000 - 300);
 });
 
-t.test('what is unsafe to repeat is retried after a 503, and never after a lost reply', async (t) => {
+t.test('what is unsafe to repeat is retried after a 429, and never after a 503 or a lost reply', async (t) => {
   const { through, adminKey, network, ownerId } = await setUp(t);
   const admin = through(adminKey);
-  network.faults.push(unavailable, loseReply);
+  network.faults.push(unavailable);
+  await t.rejects(admin.agents.create({ name: 'Second', principalIds: [ownerId] }), { code: 'unavailable' });
+  network.faults.push(rateLimited, loseReply);
   await t.rejects(admin.agents.create({ name: 'Second', principalIds: [ownerId] }), ConnectionError);
   t.equal((await admin.agents.list()).data.length, 2);
 });

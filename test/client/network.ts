@@ -11,10 +11,14 @@ export const loseReply: Fault = (response, send) => send().then(() => response.d
 export const drop: Fault = (response) => response.destroy();
 export const hang: Fault = () => {};
 export const badGateway: Fault = (response) => response.writeHead(502).end('<h1>Bad gateway</h1>');
-export const unavailable: Fault = (response) =>
-  response
-    .writeHead(503, { 'content-type': 'application/problem+json' })
-    .end(JSON.stringify({ status: 503, code: 'unavailable', detail: 'Busy.', retryable: true, next: 'retry' }));
+const retryable =
+  (status: number, code: string): Fault =>
+  (response) =>
+    response
+      .writeHead(status, { 'content-type': 'application/problem+json' })
+      .end(JSON.stringify({ status, code, detail: 'Busy.', retryable: true, next: 'retry' }));
+export const unavailable = retryable(503, 'unavailable');
+export const rateLimited = retryable(429, 'rate_limited');
 
 /** A proxy in front of the test's server. Each request takes the next of `faults`; undefined lets it through. */
 export async function startNetwork(t, target: string) {

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { checkDecision } from '../../src/decisions/check-decision.ts';
+import { readCheckedTrail } from '../../src/decisions/check-decision.ts';
 import { verifyLive } from '../../src/decisions/live/verify-live.ts';
 import { GrowingTree } from '../../src/proof/merkle.ts';
 import { ok } from '../support/api.ts';
@@ -121,7 +121,8 @@ t.test('promise 1, fail closed: a row edited to approved buys nothing, and its c
   const world = await startWorld(t);
   const genuine = await buyWithApproval(world);
   const forged = await askFor(world.agent);
-  const check = ({ approvalId }) => checkDecision(world.services, world.accountId, approvalId);
+  const check = async ({ approvalId }) =>
+    ((await readCheckedTrail(world.services, world.accountId, approvalId)) as any).check;
   t.has(await check(genuine), { signature: 'valid', isProven: true });
   t.strictSame(await check(forged), {
     signature: 'none',

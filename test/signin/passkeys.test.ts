@@ -3,6 +3,7 @@ import canonicalize from 'canonicalize';
 import t from 'tap';
 import { ok } from '../support/api.ts';
 import { enrol, enrolmentLink, softPasskey } from '../support/authenticator.ts';
+import { openChat } from '../support/chat.ts';
 import { everyRow } from '../support/every-row.ts';
 import { inProcessCli } from '../support/in-process-cli.ts';
 import { inbox, linkIn, reviewLink, signIn, visitor } from '../support/principal.ts';
@@ -228,4 +229,22 @@ t.test('the command line signs a person in, enrols a passkey and removes it', as
   t.match((await browser.get((await cli.json(...login, '--recover')).url)).text, 'It replaces all your other passkeys');
   t.match(await cli.text(...login, '--remove-passkeys'), 'Removed 1 passkey.');
   await t.resolves(signIn(world, email));
+});
+
+t.test('a passkey that was refused during a turn can approve after it', async (t) => {
+  const world = await startWorld(t);
+  const { passkey } = await enrol(world, world.ownerId);
+  const host = await world.addKey('host');
+  const chat = await openChat(world, host);
+  const { approvalId, resume } = await chat.propose('send_note');
+  const browser = visitor(world.url);
+  await signInWith(passkey, browser);
+  const path = `/approvals/${approvalId}`;
+  const approve = async () =>
+    browser.post(path, { decision: 'approve', credential: passkey.get(await browser.get(path)) });
+  ok(await host.put(`${chat.path}/turn`, { running: true }));
+  t.match(await approve(), { status: 409, text: 'still responding' });
+  ok(await host.put(`${chat.path}/turn`, { running: false }));
+  await approve();
+  t.match(await resume(), { status: 201 });
 });

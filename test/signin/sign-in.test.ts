@@ -149,3 +149,11 @@ t.test("ending an account's sessions voids its unused links and codes too", asyn
   t.notOk(await isSignedIn(browser));
   for (const link of links) t.match(await browser.get(link), { status: 404 });
 });
+
+t.test('signing out everywhere also ends a link that has not been used', async (t) => {
+  const { email } = await addPerson();
+  const browser = await signIn(world, email);
+  const link = await askForLink(email);
+  await browser.post('/security/signout');
+  t.match(await visitor(url).post(link, { email }), { status: 404 });
+});

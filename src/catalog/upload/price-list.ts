@@ -43,7 +43,7 @@ export class PriceList {
   add(fields: unknown, place: number): void {
     const item = validate(catalogItem, fields);
     if (item instanceof Refusal) {
-      for (const { path, message } of item.evidence.errors as FieldError[]) this.fault(place, path, message);
+      for (const { path, message } of item.errors) this.fault(place, path, message);
       return;
     }
     const { sku, name, unitPriceMinor } = item;

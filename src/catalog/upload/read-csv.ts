@@ -1,4 +1,4 @@
-import { invalidField, Refusal } from '../../kernel/refusal.ts';
+import { type FieldError, invalidField, Refusal } from '../../kernel/refusal.ts';
 import { shorten } from '../../kernel/visible-text.ts';
 import type { ImportOptions, ImportResult } from '../../schemas/catalog.ts';
 import { readRows } from './csv-rows.ts';
@@ -35,6 +35,28 @@ function whyMisaligned(cells: string[], { delimiter, headings, columns }: Layout
   if (cells.some(hasSwallowedRow)) return 'A quotation mark opens a cell here, and is closed only in a later row.';
 }
 
+/**
+ * An unquoted `1,250.00` makes a row one cell longer. That goes unseen where rows leave off their last cells, and the
+ * price would be read as 1.
+ */
+function splitPriceCheck(layout: Layout, list: PriceList): ReadRow {
+  const { delimiter, headings, columns } = layout;
+  let suspect: FieldError | undefined;
+  let hasShortRow = false;
+  let isReported = false;
+  return (cells, row) => {
+    if (delimiter !== ',' || isReported) return;
+    const [price = '', next = ''] = [cells[columns.price], cells[columns.price + 1]];
+    hasShortRow ||= cells.length < headings.length;
+    if (/^\d{3}\.\d+$/.test(next) && /^\D*\d{1,3}$/.test(price)) {
+      const message = `This may be ${price} or ${price},${next}. Put quotation marks around it, or write it with decimals.`;
+      suspect ??= { path: cellPath(layout, row, columns.price), message };
+    }
+    isReported = hasShortRow && suspect !== undefined;
+    if (isReported) list.errors.push(suspect as FieldError);
+  };
+}
+
 const totalLabel = /^(?:(?:sub|grand )?totals?|sum|summe|gesamt|totaal|totale):?$/i;
 
 /** A section heading, a row of units or a footnote has neither a price nor a full item, and a sum has no SKU of its own. */
@@ -49,6 +71,7 @@ type ReadRow = (cells: string[], row: number) => void;
 function rowReader(layout: Layout, list: PriceList, prices: PriceColumn, currency: string): ReadRow {
   const { columns, headings } = layout;
   const habits = habitsOf(layout);
+  const checkSplitPrice = splitPriceCheck(layout, list);
   const currencyColumn = headings.findIndex((heading) =>
     /^(currency(code)?|wahrung|devise)$/.test(headingKey(heading)),
   );
@@ -63,6 +86,7 @@ function rowReader(layout: Layout, list: PriceList, prices: PriceColumn, currenc
     const repeatsHeadings = sku === headings[columns.sku]?.trim() && price === headings[columns.price]?.trim();
     if (repeatsHeadings || habits.isNotAnItem(cells, sku, price) || isRemark(sku, name, price)) return list.skip(row);
 
+    checkSplitPrice(cells, row);
     if (/^\d([.,]\d+)?E\+\d+$/.test(sku)) {
       return list.fault(row, 'sku', `A spreadsheet has rounded this to ${sku}. Format the column as text.`);
     }

@@ -40,7 +40,8 @@ export function habitsOf({ headings }: Layout): Habits {
   const keys = headings.map(headingKey);
   const columnsLike = (pattern: RegExp): number[] => keys.flatMap((key, column) => (pattern.test(key) ? column : []));
   const [handle] = columnsLike(/^(url)?handle$/);
-  if (handle !== undefined)
+  const hasShopifyHeading = columnsLike(/^(variantsku|variantprice|option1value)$/).length > 0;
+  if (handle !== undefined && hasShopifyHeading)
     return shopify(handle, [/^option1value$/, /^option2value$/, /^option3value$/].flatMap(columnsLike));
   const [type] = columnsLike(/^(type|typ|tipo)$/);
   const hasWooPrice = columnsLike(/^(regularprice|regularerpreis|tarifregulier|precionormal)$/).length > 0;

@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
 import { decisionRecordOf } from '../../approvals/view.ts';
 import { mapPage } from '../../db/paging.ts';
-import { checkDecision, type DecisionCheck } from '../../decisions/check-decision.ts';
+import { type DecisionCheck, readCheckedTrail } from '../../decisions/check-decision.ts';
 import { listDecisions } from '../../decisions/list-decisions.ts';
-import { readTrail } from '../../decisions/trail.ts';
 import { validate } from '../../kernel/validate.ts';
 import { plural } from '../../kernel/visible-text.ts';
 import { type DecisionTrail, decisionsQuery } from '../../schemas/decisions.ts';
@@ -66,8 +65,7 @@ function describeTrail({ account, money }: AccountScope, trail: DecisionTrail, c
 function show(approvalId: string, options: AccountOptions): Promise<void> {
   return withAccount(options, async (scope) => {
     const { services, account } = scope;
-    const { approval, ...history } = accepted(await readTrail(services, account.id, approvalId));
-    const check = accepted(await checkDecision(services, account.id, approvalId));
+    const { approval, check, ...history } = accepted(await readCheckedTrail(services, account.id, approvalId));
     const trail = { ...decisionRecordOf(approval, services.config.publicUrl, services.clock.now()), ...history };
     print(options, { ...trail, check }, () => describeTrail(scope, trail, check));
   });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { toolByName } from '../../actions/store.ts';
-import { listTools, registerTool, removeTool, toolView } from '../../actions/tools.ts';
+import { listTools, registerTool, removeTool, toolView, whenItAsks } from '../../actions/tools.ts';
 import { notFound, Refusal } from '../../kernel/refusal.ts';
 import { validate } from '../../kernel/validate.ts';
 import { type ToolView, toolName, toolSettings } from '../../schemas/actions.ts';
@@ -25,11 +25,6 @@ const optionNames = {
   ttlSeconds: '--ttl',
 };
 
-function asks({ effect, alwaysAsk, reversible }: ToolView): string {
-  if (effect === 'read') return 'never';
-  return alwaysAsk || !reversible ? 'always' : 'when a rule says so';
-}
-
 function describe(tool: ToolView): string {
   return fields({
     Tool: tool.name,
@@ -37,7 +32,7 @@ function describe(tool: ToolView): string {
     Effect: tool.effect,
     Risk: tool.risk,
     Reversible: yesOrNo(tool.reversible),
-    Asks: asks(tool),
+    Asks: whenItAsks(tool),
     'A typed yes is enough': yesOrNo(tool.plainYes),
     'Amount at': tool.amountPath,
     'Count at': tool.countPath,
@@ -55,7 +50,7 @@ function list(options: AccountOptions): Promise<void> {
       tool.effect,
       tool.risk,
       yesOrNo(tool.reversible),
-      asks(tool),
+      whenItAsks(tool),
     ]);
     const headings = ['Tool', 'Title', 'Effect', 'Risk', 'Reversible', 'Asks'];
     print(options, all, () => table(headings, rows, 'No tool is registered, so every tool call asks a person.'));

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { rotateAgentKey, updateAgent } from '../../accounts/agents.ts';
-import { agentById, type Key, latestKeyOfAgent } from '../../accounts/store.ts';
+import { agentById, everyPerson, type Key, latestKeyOfAgent } from '../../accounts/store.ts';
 import { mailPending } from '../../approvals/notices.ts';
 import { notFound, Refusal } from '../../kernel/refusal.ts';
 import { budgetOf } from '../../mandates/budget.ts';
+import { mandateWords, oneOf } from '../../mandates/mandate-words.ts';
 import type { Budget } from '../../schemas/agents.ts';
 import { Card, Notice, Text } from '../../ui/components.tsx';
 import { Button } from '../../ui/controls.tsx';
@@ -12,12 +13,10 @@ import { type ConsoleForm, type ConsolePage, everyone, may, owners, readers } fr
 import { Confirm, PostForm } from '../parts/forms.tsx';
 import { When } from '../parts/values.tsx';
 import { useVisit } from '../parts/visit-context.ts';
-import { everyPerson } from '../store.ts';
 import { agentKeyScreen } from './connection.tsx';
 import { dailySpend } from './daily-spend.ts';
 import { LimitUse, limitUses } from './limit-use.tsx';
 import { AgentState } from './list-page.tsx';
-import { mandateWords, oneOf } from './mandate-words.ts';
 import { SpendChart } from './spend-chart.tsx';
 
 function MandateCard({ agent, principals }: { agent: Budget; principals: string[] }): VNode {

@@ -1,5 +1,5 @@
 import { createAgent, updateAgent } from '../../accounts/agents.ts';
-import { type Agent, agentById, agentsOfAccount } from '../../accounts/store.ts';
+import { type Agent, agentById, agentsOfAccount, everyPerson } from '../../accounts/store.ts';
 import { mailPending } from '../../approvals/notices.ts';
 import { invalidField, notFound, Refusal } from '../../kernel/refusal.ts';
 import { type AgentChanges, agentChanges, newAgent } from '../../schemas/agents.ts';
@@ -9,7 +9,6 @@ import { doneUnless } from '../outcomes.ts';
 import { type ConsolePage, owners } from '../page.ts';
 import { PostForm, Submit } from '../parts/forms.tsx';
 import { Tick } from '../parts/inputs.tsx';
-import { everyPerson } from '../store.ts';
 import type { TypedForm } from '../typed-form.ts';
 import { AgentFields, blankAgent } from './agent-form.tsx';
 import { agentKeyScreen } from './connection.tsx';

@@ -1,11 +1,10 @@
 import type { VNode } from 'preact';
-import { agentById, keyById } from '../../accounts/store.ts';
+import { agentById, everyPerson, keyById } from '../../accounts/store.ts';
 import { isOpen, statusAt } from '../../approvals/status.ts';
 import { methodLabels } from '../../approvals/status-words.ts';
 import type { Approval } from '../../approvals/store.ts';
 import { reasonsOf } from '../../approvals/wording.ts';
-import { checkDecision, type DecisionCheck } from '../../decisions/check-decision.ts';
-import { readTrail } from '../../decisions/trail.ts';
+import { type DecisionCheck, readCheckedTrail } from '../../decisions/check-decision.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { plural } from '../../kernel/visible-text.ts';
 import { SubjectCards } from '../../review/subject.tsx';
@@ -13,7 +12,6 @@ import { Badge, Card, Facts, Notice, Text } from '../../ui/components.tsx';
 import { Button } from '../../ui/controls.tsx';
 import { type ConsolePage, readers } from '../page.ts';
 import { Money, When } from '../parts/values.tsx';
-import { everyPerson } from '../store.ts';
 import { requestWords, Status } from './request-cells.tsx';
 import { Timeline } from './timeline.tsx';
 
@@ -76,11 +74,9 @@ export const decisionPage: ConsolePage = {
   path: '/console/decisions/:id',
   roles: readers,
   async show({ services, account, person, id, now }) {
-    const trail = await readTrail(services, account.id, id);
+    const trail = await readCheckedTrail(services, account.id, id);
     if (trail instanceof Refusal) return trail;
-    const check = await checkDecision(services, account.id, id);
-    if (check instanceof Refusal) return check;
-    const { approval, events, omittedEvents } = trail;
+    const { approval, events, omittedEvents, check } = trail;
     const names = new Map((await everyPerson(services.db, account.id)).map((one) => [one.id, one.name]));
     names.set(approval.agentId, approval.agentName);
     for (const keyId of new Set(events.map(({ actor }) => actor).filter((actor) => actor.startsWith('key_')))) {

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { everyPerson } from '../../accounts/store.ts';
 import { statusLabels } from '../../approvals/status-words.ts';
 import { given } from '../../db/paging.ts';
 import { listDecisions } from '../../decisions/list-decisions.ts';
@@ -11,7 +12,7 @@ import { anyOf, Filter, Filters, filtersOf, isFiltered } from '../parts/filters.
 import { AttemptContext } from '../parts/inputs.tsx';
 import { List, Pager, pageAsked } from '../parts/lists.tsx';
 import { When } from '../parts/values.tsx';
-import { agentNames, everyPerson } from '../store.ts';
+import { agentNames } from '../store.ts';
 import { TypedForm } from '../typed-form.ts';
 import { requestColumns, Status } from './request-cells.tsx';
 
@@ -59,7 +60,8 @@ const columns = requestColumns(
         <Status approval={approval} />
         {approval.approverName && (
           <div class="muted small">
-            {['expired', 'cancelled'].includes(approval.status) ? 'approved by' : 'by'} <Text>{approval.approverName}</Text>
+            {['expired', 'cancelled'].includes(approval.status) ? 'approved by' : 'by'}{' '}
+            <Text>{approval.approverName}</Text>
           </div>
         )}
       </>

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { importCatalog } from '../../catalog/import-catalog.ts';
-import { type FieldError, invalidField, invalidFields, Refusal } from '../../kernel/refusal.ts';
+import { invalidField, invalidFields, Refusal } from '../../kernel/refusal.ts';
 import { sizes } from '../../kernel/sizes.ts';
 import { type ImportResult, importOptions } from '../../schemas/catalog.ts';
 import { Card, Facts, Notice, Text } from '../../ui/components.tsx';
@@ -93,11 +93,10 @@ function uploadScreen({ account }: Visit, result?: ImportResult, kept: Record<st
 
 /** A fault in the file has no field to stand beside, so its place goes into its words. */
 function placed(refusal: Refusal): Refusal {
-  const errors = refusal.evidence.errors as FieldError[] | undefined;
-  const named = errors?.map(({ path, message }) =>
+  const named = refusal.errors.map(({ path, message }) =>
     path === '' || optionNames.includes(path) ? { path, message } : { path: '', message: `In ${path}: ${message}` },
   );
-  return named ? invalidFields(named, refusal.code) : refusal;
+  return named.length > 0 ? invalidFields(named, refusal.code) : refusal;
 }
 
 export const uploadPage: ConsolePage = {

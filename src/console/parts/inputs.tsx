@@ -16,16 +16,12 @@ export interface Attempt {
 
 export const AttemptContext = createContext<Attempt | undefined>(undefined);
 
-function errorsOf({ refusal }: Attempt): FieldError[] {
-  return (refusal.evidence.errors ?? []) as FieldError[];
-}
-
 /** An error in one entry of a list, such as `merchants[2]`, belongs to the list's field. */
 const fieldOf = ({ path }: FieldError): string => path.replace(/\[\d+\]$/, '');
 
 function useError(name: string, entry?: string): string | undefined {
   const attempt = useContext(AttemptContext);
-  const error = attempt && errorsOf(attempt).find((candidate) => fieldOf(candidate) === name);
+  const error = attempt?.refusal.errors.find((candidate) => fieldOf(candidate) === name);
   const position = entry && error?.path.match(/\[(\d+)\]$/)?.[1];
   return position ? `${entry} ${Number(position) + 1}: ${error?.message}` : error?.message;
 }
@@ -34,7 +30,7 @@ const faultsListed = 20;
 
 /** Says whatever cannot be said beside a field. */
 export function RefusalNotice({ attempt }: { attempt: Attempt }): VNode {
-  const errors = errorsOf(attempt);
+  const errors = attempt.refusal.errors;
   const unplaced = errors.filter((error) => !attempt.data.has(fieldOf(error)));
   return (
     <Notice tone="bad" title="Nothing was changed">

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { everyPerson } from '../../accounts/store.ts';
 import type { Config } from '../../kernel/config.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import { validate } from '../../kernel/validate.ts';
@@ -11,7 +12,6 @@ import { type ConsolePage, owners } from '../page.ts';
 import { PostForm } from '../parts/forms.tsx';
 import { Lead, List, Pager, rowsShown } from '../parts/lists.tsx';
 import { When } from '../parts/values.tsx';
-import { everyPerson } from '../store.ts';
 import { targetForm } from '../target-form.ts';
 
 export function MailFolderNotice({ config }: { config: Config }): VNode | null {

@@ -1,4 +1,4 @@
-import { listTools, removeTool } from '../../actions/tools.ts';
+import { listTools, removeTool, whenItAsks } from '../../actions/tools.ts';
 import { Refusal } from '../../kernel/refusal.ts';
 import type { ToolSettings } from '../../schemas/actions.ts';
 import { Badge, Card, Empty, Text, type Tone } from '../../ui/components.tsx';
@@ -10,11 +10,6 @@ import { targetForm } from '../target-form.ts';
 import { effectWords, riskWords, toolFormPage } from './tool-form-page.tsx';
 
 const effectTones: Record<ToolSettings['effect'], Tone> = { read: 'neutral', write: 'info', delete: 'bad' };
-
-function whenItAsks({ effect, alwaysAsk, reversible }: ToolSettings): string {
-  if (effect === 'read') return 'Never';
-  return alwaysAsk || !reversible ? 'Every time' : 'When a rule applies';
-}
 
 export const toolsPage: ConsolePage = {
   path: '/console/tools',

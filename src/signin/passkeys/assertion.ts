@@ -33,7 +33,7 @@ export interface Proof {
   assertion: Record<'credentialId' | 'publicKey' | 'clientDataJSON' | 'authenticatorData' | 'signature', string>;
 }
 
-/** Checks the signature, outside the writer's lock. Nothing may rest on the proof until `spendProof` has taken it. */
+/** Checks the signature, outside the writer's lock. Nothing may rest on the proof except through `withProof`. */
 export async function verifyAssertion(
   { config, db }: Services,
   json: string,
@@ -65,16 +65,26 @@ export async function verifyAssertion(
   return { passkey, challenge, counter: result.authenticationInfo.newCounter, assertion };
 }
 
-/** Refuses a proof that has been used, or whose passkey has been removed since it was checked. */
-export async function spendProof(books: Books, { passkey, challenge, counter }: Proof): Promise<Refusal | undefined> {
+/**
+ * Acts on a proof, once. Refuses one that has been used, or whose passkey has been removed since it was checked. An
+ * approval has one challenge for each person, so a refusal by `act` must leave it unspent.
+ */
+export async function withProof<Result>(
+  books: Books,
+  { passkey, challenge, counter }: Proof,
+  act: () => Promise<Result>,
+): Promise<Result | Refusal> {
   const current = await books.own(passkeyByCredential.of(passkey.credentialId));
   if (current?.id !== passkey.id || challenge.expiresAt <= books.now) return notAccepted;
   const spent = current.spentChallenges.filter(({ expiresAt }) => expiresAt > books.now);
   if (spent.some(({ value }) => value === challenge.value)) return notAccepted;
+  const result = await act();
+  if (result instanceof Refusal) return result;
   books.put(passkeys, {
     ...current,
     counter: Math.max(counter, current.counter),
     spentChallenges: [...spent, challenge],
     usedAt: books.now,
   });
+  return result;
 }

@@ -1,6 +1,6 @@
-import { formatMoney } from '../../kernel/money.ts';
-import { plural, visibleText } from '../../kernel/visible-text.ts';
-import type { AgentView } from '../../schemas/agents.ts';
+import { formatMoney } from '../kernel/money.ts';
+import { plural, visibleText } from '../kernel/visible-text.ts';
+import type { AgentView } from '../schemas/agents.ts';
 
 const either = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 const entriesNamed = 8;
