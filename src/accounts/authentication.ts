@@ -4,8 +4,17 @@ import type { BatchParts } from '../db/decide-batch.ts';
 import type { Authenticator, Identity } from '../http/door.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import { hashOfSecret } from './keys.ts';
-import { type Agent, agentById, keyByHash, keyById, personById } from './store.ts';
+import { type Agent, agentById, type Key, keyByHash, keyById, latestKeyOfAgent, personById } from './store.ts';
 import { refuseAddress } from './terms.ts';
+
+const unknownKey = new Refusal('unauthorized', 'The key is unknown or has been revoked.');
+
+/** A restore suspends every agent and revokes its key. The suspension is what the agent should report. */
+async function refuseDeadKey(db: Database, key: Key | undefined): Promise<Refusal> {
+  if (!key?.agentId || !(await db.one(agentById.of(key.agentId)))?.suspended) return unknownKey;
+  if ((await db.one(latestKeyOfAgent.of(key.agentId)))?.id !== key.id) return unknownKey;
+  return new Refusal('agent_suspended', 'This agent is suspended. An owner must resume it and give it a new key.');
+}
 
 export function createAuthenticator(db: Database): Authenticator {
   // Whose key it is never changes. Whether it is revoked does, and is never taken from here.
@@ -14,7 +23,7 @@ export function createAuthenticator(db: Database): Authenticator {
     recall: (secret) => identities.get(hashOfSecret(secret)),
     async check(secret) {
       const key = await db.one(keyByHash.of(hashOfSecret(secret)));
-      if (!key || key.revokedAt) return;
+      if (!key || key.revokedAt) return refuseDeadKey(db, key);
       const identity = { accountId: key.accountId, actor: key.agentId ?? key.id, keyId: key.id, role: key.role };
       identities.set(key.hash, identity);
       return identity;
@@ -36,7 +45,7 @@ export const admission: BatchParts['admission'] = {
   refusal(books) {
     const { keyId, actor } = books.origin;
     if (keyId && books.loaded(keyById.of(keyId))?.revokedAt !== null) {
-      return new Refusal('unauthorized', 'The key is unknown or has been revoked.');
+      return unknownKey;
     }
     if (!keyId && isPerson(actor) && books.loaded(personById.of(actor))?.removedAt !== null) {
       return new Refusal('forbidden', 'This person has been removed from the account.');

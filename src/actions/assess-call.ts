@@ -2,6 +2,8 @@ import { digestOf } from '../kernel/digest.ts';
 import type { ActionRequest, ToolCall, ToolSettings } from '../schemas/actions.ts';
 import type { Trigger } from '../schemas/approvals.ts';
 
+type Call = Pick<ActionRequest, 'tool' | 'params'>;
+
 export interface Assessment {
   call: ToolCall;
   amountMinor: number | null;
@@ -30,7 +32,7 @@ export function withTaint(call: ToolCall): ToolCall {
   return { ...call, plainYesAccepted: false, riskLevel: call.riskLevel === 'high' ? 'high' : 'medium' };
 }
 
-function assessUnregistered({ tool, params }: ActionRequest, toolKey: string): Assessment {
+function assessUnregistered({ tool, params }: Call, toolKey: string): Assessment {
   const unknown = { effect: null, risk: null, reversible: false, affectedCount: null, plainYesAccepted: false };
   return {
     call: { tool, title: tool, toolKey, params, ...unknown, riskLevel: 'high' },
@@ -39,7 +41,7 @@ function assessUnregistered({ tool, params }: ActionRequest, toolKey: string): A
   };
 }
 
-function assessRegistered({ tool, params }: ActionRequest, toolKey: string, settings: ToolSettings): Assessment {
+function assessRegistered({ tool, params }: Call, toolKey: string, settings: ToolSettings): Assessment {
   const { title, effect, risk, amountPath, countPath } = settings;
   const amountMinor = amountPath === null ? null : asCount(valueAt(params, amountPath));
   const counted = countPath === null ? null : valueAt(params, countPath);
@@ -67,7 +69,7 @@ function assessRegistered({ tool, params }: ActionRequest, toolKey: string, sett
 }
 
 /** How risky a call is. Only the owner's registry and the parameters count, never the agent's word. */
-export function assessCall(request: ActionRequest, settings: ToolSettings | undefined, isTainted: boolean): Assessment {
+export function assessCall(request: Call, settings: ToolSettings | undefined, isTainted: boolean): Assessment {
   const toolKey = digestOf({ tool: request.tool, params: request.params });
   const assessment = settings ? assessRegistered(request, toolKey, settings) : assessUnregistered(request, toolKey);
   return isTainted

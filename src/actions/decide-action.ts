@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { keyById } from '../accounts/store.ts';
 import type { Books } from '../db/books.ts';
 import { admit } from '../gate/admit.ts';
 import { clear, settle } from '../gate/clear.ts';
@@ -98,7 +99,7 @@ async function decideAction(
             : ['kind'],
         ttlSeconds: settings?.ttlSeconds ?? account.actionApprovalTtlSeconds,
         conversationId: conversation?.id ?? null,
-        hostId: conversation?.hostId ?? null,
+        hostId: await liveHostOf(books, conversation),
       });
   if (approval instanceof Refusal) return approval;
 
@@ -135,6 +136,12 @@ async function conversationOf(
   }
   const conversation = await books.one(conversationById.of(conversationId));
   return conversation?.agentId === agentId ? conversation : notFound('conversation');
+}
+
+/** Once a host's key is revoked nobody would see a request in its chat, so the principals are mailed instead. */
+async function liveHostOf(books: Books, conversation: Conversation | undefined): Promise<string | null> {
+  const key = conversation && (await books.one(keyById.of(conversation.hostId)));
+  return key && !key.revokedAt ? key.id : null;
 }
 
 /** Only the execution that holds the attempt id can have lost the reply, so only it may hear "proceed" again. */

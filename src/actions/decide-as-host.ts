@@ -1,4 +1,5 @@
 import { decideApproval } from '../approvals/decide-approval.ts';
+import { statusAt } from '../approvals/status.ts';
 import { type Approval, approvalById } from '../approvals/store.ts';
 import type { Books } from '../db/books.ts';
 import type { Caller } from '../kernel/origin.ts';
@@ -6,9 +7,10 @@ import { notFound, Refusal } from '../kernel/refusal.ts';
 import type { HostDecision } from '../schemas/approvals.ts';
 import type { ReplyResult, TypedReply } from '../schemas/conversations.ts';
 import type { Keyring } from '../signing/keyring.ts';
+import { assessCall } from './assess-call.ts';
 import { findConversation, isTurnRunning, pendingApprovalsOf } from './conversations.ts';
 import { meaningOf } from './reply-rule.ts';
-import type { Conversation } from './store.ts';
+import { type Conversation, toolByName } from './store.ts';
 
 const turnInProgress = new Refusal(
   'turn_in_progress',
@@ -32,7 +34,7 @@ export async function pressButton(
       'forbidden',
       'A host cannot decide an order. Its principal does, from the emailed link or the console.',
     );
-  if (isTurnRunning(conversation, books.now)) return turnInProgress;
+  if (statusAt(approval, books.now) === 'pending' && isTurnRunning(conversation, books.now)) return turnInProgress;
 
   const decided = await decideApproval(books, keyring, {
     approvalId,
@@ -44,12 +46,25 @@ export async function pressButton(
   return decided instanceof Refusal && decided.code === 'approval_expired' ? approval : decided;
 }
 
-function isApprovedByReply({ text, approvalIds }: TypedReply, pending: Approval[], { tainted }: Conversation): boolean {
+/** As it was shown, and as the tool is registered now: an owner may have tightened it since. */
+async function acceptsPlainYes(books: Books, approval: Approval): Promise<boolean> {
+  if (approval.kind !== 'action' || !approval.subject.plainYesAccepted) return false;
+  const tool = await books.one(toolByName.of(books.accountId, approval.subject.tool));
+  return assessCall(approval.subject, tool?.settings, false).call.plainYesAccepted;
+}
+
+async function isApprovedByReply(
+  books: Books,
+  { text, approvalIds }: TypedReply,
+  pending: Approval[],
+  { tainted }: Conversation,
+): Promise<boolean> {
   const seen = new Set(approvalIds);
   if (tainted || !pending.every(({ id, kind }) => kind === 'action' && seen.has(id))) return false;
   switch (meaningOf(text)) {
     case 'plain_yes':
-      return pending.every((approval) => approval.kind === 'action' && approval.subject.plainYesAccepted);
+      for (const approval of pending) if (!(await acceptsPlainYes(books, approval))) return false;
+      return true;
     case 'confirm_launch':
       return pending.length === 1;
     case 'other':
@@ -66,7 +81,8 @@ export async function relayReply(
 ): Promise<ReplyResult | Refusal> {
   if (isTurnRunning(conversation, books.now)) return turnInProgress;
   const pending = await pendingApprovalsOf(books, conversation);
-  if (!isApprovedByReply(reply, pending, conversation)) return { approved: [], needsButton: pending.length > 0 };
+  if (!(await isApprovedByReply(books, reply, pending, conversation)))
+    return { approved: [], needsButton: pending.length > 0 };
   for (const { id } of pending) {
     const verdict = {
       approvalId: id,

@@ -2,6 +2,7 @@ import { keyById } from '../accounts/store.ts';
 import { given, readPage } from '../db/paging.ts';
 import type { Caller } from '../kernel/origin.ts';
 import { notFound, Refusal } from '../kernel/refusal.ts';
+import { sizes } from '../kernel/sizes.ts';
 import { secondsBetween } from '../kernel/time.ts';
 import type { ApprovalsQuery } from '../schemas/approvals.ts';
 import type { Page } from '../schemas/common.ts';
@@ -45,7 +46,7 @@ export async function waitForApproval(
   waitSeconds: number,
   abort?: AbortSignal,
 ): Promise<Approval | Refusal> {
-  const deadline = performance.now() + waitSeconds * 1000;
+  const deadline = performance.now() + Math.min(waitSeconds, sizes.waitSeconds) * 1000;
   using watch = signals.watch([approvalId, caller.keyId], abort);
   for (;;) {
     const approval = visibleTo(caller, await db.one(approvalById.of(approvalId)));

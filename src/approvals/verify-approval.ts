@@ -10,6 +10,7 @@ export interface Presented {
   approvalId: string;
   digest: string;
   amountMinor: number | null;
+  conversationId: string | null;
   /** The fields, other than the amount, in which the request differs from this approval. */
   differences(approval: Approval): string[];
 }
@@ -17,6 +18,11 @@ export interface Presented {
 /** The same request may go through for less, never for more. */
 export function coversAmount({ amountMinor: approved }: Approval, amountMinor: number | null): boolean {
   return amountMinor === null || approved === null ? amountMinor === approved : amountMinor <= approved;
+}
+
+/** A yes from one chat is no use in another, which may be tainted or have another principal. */
+export function coversConversation(approval: Approval, conversationId: string | null): boolean {
+  return approval.hostId === null || approval.conversationId === conversationId;
 }
 
 export async function ownApproval(books: Books, approvalId: string | undefined): Promise<Approval | undefined> {
@@ -51,9 +57,10 @@ export async function verifyApproval(
   }
 
   const isSameRequest = approval.digest === request.digest;
-  const isCovered = coversAmount(approval, request.amountMinor);
-  if (isSameRequest && isCovered) return approval;
-  const fields = [...(isSameRequest ? [] : request.differences(approval)), ...(isCovered ? [] : ['amountMinor'])];
+  const fields = isSameRequest ? [] : request.differences(approval);
+  if (!coversAmount(approval, request.amountMinor)) fields.push('amountMinor');
+  if (!coversConversation(approval, request.conversationId)) fields.push('conversationId');
+  if (isSameRequest && fields.length === 0) return approval;
   return new Refusal('approval_mismatch', `The request differs from what was approved in: ${fields.join(', ')}.`, {
     approvalId,
     fields,

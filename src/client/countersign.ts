@@ -67,7 +67,7 @@ export class Countersign {
     run: (params: Params) => Result | PromiseLike<Result>,
     defaults: Omit<GuardedCallOptions, 'reference'> = {},
   ): (params: Params, options?: GuardedCallOptions) => Promise<Result> {
-    return async (params, options) => {
+    return async (params = {} as Params, options) => {
       const settings = { ...defaults, ...options };
       const { reference = randomUUID(), conversationId, signal } = settings;
       const action = { reference, tool, params: shownParams(params), conversationId };

@@ -79,7 +79,10 @@ export const getBudget = define({
 export const quoteOrder = define({
   name: 'quote_order',
   description: `Get an order's total, and learn whether it is allowed or needs approval. Nothing is bought and nobody is asked. ${units}`,
-  inputSchema: basket,
+  // A model often sends the very arguments that it will order with.
+  inputSchema: order
+    .extend({ reference: orderRequest.shape.reference })
+    .partial({ reference: true, expectedTotalMinor: true }),
   readOnly: true,
   async run(client, input, options) {
     const { outcome, totalMinor, currency, items, detail } = await client.orders.quote(input, options);

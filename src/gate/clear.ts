@@ -6,7 +6,7 @@ import { refuseUntilApproved } from '../approvals/refusals.ts';
 import { isOpen } from '../approvals/status.ts';
 import type { Approval, Subject } from '../approvals/store.ts';
 import { expireIfDue } from '../approvals/transition.ts';
-import { verifyApproval } from '../approvals/verify-approval.ts';
+import { coversConversation, verifyApproval } from '../approvals/verify-approval.ts';
 import type { Books } from '../db/books.ts';
 import { invalidField, Refusal } from '../kernel/refusal.ts';
 import { addSeconds, earlier, type Instant } from '../kernel/time.ts';
@@ -57,6 +57,13 @@ async function triggersOf(
   return [...triggers, ...passage.triggers];
 }
 
+/** Whether the reference's latest approval already asks this, of someone who can still be reached. */
+function isOpenFor(approval: Approval, { digest, amountMinor, conversationId, hostId }: Passage): boolean {
+  const isSame = approval.digest === digest && approval.amountMinor === amountMinor;
+  const isStranded = approval.status === 'pending' && approval.hostId !== null && approval.hostId !== hostId;
+  return isOpen(approval.status) && isSame && coversConversation(approval, conversationId) && !isStranded;
+}
+
 async function ask(
   books: Books,
   { account, agent }: Standing,
@@ -66,8 +73,7 @@ async function ask(
 ): Promise<Approval | Refusal> {
   const { shown, reference, digest, amountMinor, quoteExpiresAt, conversationId, hostId } = passage;
   const previous = latest && expireIfDue(books, latest);
-  if (previous && isOpen(previous.status) && previous.digest === digest && previous.amountMinor === amountMinor)
-    return previous;
+  if (previous && isOpenFor(previous, passage)) return previous;
   if (quoteExpiresAt !== undefined && quoteExpiresAt <= books.now) {
     return invalidField('quoteExpiresAt', 'The quote has expired, so there is no time to approve it. Get a new one.');
   }
@@ -99,13 +105,13 @@ export async function clear(
   passage: Passage,
 ): Promise<Approval | null | Refusal> {
   const { account, agent } = standing;
-  const { approvalId, digest, amountMinor, differences } = passage;
+  const { approvalId, digest, amountMinor, conversationId, differences } = passage;
   const limits = await limitsOf(books, account, agent);
   const overLimit = amountMinor !== null && refuseOverLimit(limits, amountMinor, account.currency);
   if (overLimit) return overLimit;
 
   if (approvalId !== undefined)
-    return verifyApproval(books, services, { approvalId, digest, amountMinor, differences });
+    return verifyApproval(books, services, { approvalId, digest, amountMinor, conversationId, differences });
   const latest = await books.one(approvalForReference(books.origin, passage.shown.kind, passage.reference));
   const triggers = await triggersOf(books, standing, passage, limits, latest !== undefined);
   if (triggers.length === 0) return null;

@@ -8,7 +8,7 @@ export type Identity = Omit<Caller, 'correlationId' | 'address'>;
 export interface Authenticator {
   /** Whose key this was when it was last checked. It may have been revoked since. */
   recall(secret: string): Identity | undefined;
-  check(secret: string): Promise<Identity | undefined>;
+  check(secret: string): Promise<Identity | Refusal>;
   /** The agent's own allow-list of addresses. */
   checkAddress(caller: Caller): Promise<Refusal | undefined>;
 }
@@ -30,7 +30,7 @@ export function createDoor(authenticator: Authenticator, requestsPerSecond: numb
     if (limited) return limited;
     const trusted = keyCheckedByWriter && recalled && roles.includes(recalled.role);
     const identity = trusted ? recalled : await authenticator.check(secret);
-    if (!identity) return new Refusal('unauthorized', 'The key is unknown or has been revoked.');
+    if (identity instanceof Refusal) return identity;
     if (!recalled) await limit(identity.keyId);
 
     const caller: Caller = { correlationId, address, ...identity };

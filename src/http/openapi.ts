@@ -15,7 +15,7 @@ import type { Route } from './route.ts';
 function refusalsOf(route: Route): RefusalCode[] {
   const codes: RefusalCode[] = ['invalid_request', 'internal_error', 'unavailable', ...(route.refusals ?? [])];
   if (route.roles !== 'public') codes.push('unauthorized', 'forbidden', 'rate_limited');
-  if (route.roles.includes('agent')) codes.push('ip_blocked');
+  if (route.roles.includes('agent')) codes.push('ip_blocked', 'agent_suspended');
   if (route.params) codes.push('not_found');
   if (route.body || route.uploads) codes.push('too_large');
   return [...new Set(codes)];

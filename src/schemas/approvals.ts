@@ -85,7 +85,11 @@ export const decisionRecord = approval
 export type DecisionRecord = z.output<typeof decisionRecord>;
 
 export const waitQuery = z.strictObject({
-  wait: z.coerce.number().min(0).max(sizes.waitSeconds).default(0).describe('Seconds to wait while it is pending.'),
+  wait: z.coerce
+    .number()
+    .min(0)
+    .default(0)
+    .describe(`Seconds to wait while it is pending. Over ${sizes.waitSeconds} counts as ${sizes.waitSeconds}.`),
 });
 
 export const approvalsQuery = pageQuery.extend({ status: approvalStatus.optional(), reference: reference.optional() });

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { EventSourceParserStream } from 'eventsource-parser/stream';
 import t from 'tap';
-import { call, openChat, startWithTools } from '../support/chat.ts';
+import { call, openChat, startWithTools, tools } from '../support/chat.ts';
+import { approveByMail } from '../support/principal.ts';
 import { addAccount, pens } from '../support/world.ts';
 
 const {
@@ -18,7 +19,7 @@ async function startChat(t) {
 }
 
 t.test('pending approvals are listed in order, decided one by one, and send no mail', async (t) => {
-  const { chat, ownerId, clock, work, smtp } = await startChat(t);
+  const { chat, host, ownerId, clock, work, smtp } = await startChat(t);
   const [first, second, third] = [
     await chat.propose('ticket'),
     await chat.propose('purge', { ids: [1, 2] }),
@@ -40,6 +41,7 @@ t.test('pending approvals are listed in order, decided one by one, and send no m
   );
 
   clock.advance(900);
+  await host.put(`${chat.path}/turn`, { running: true });
   t.match(await chat.press(third, 'approve'), { status: 200, body: { status: 'expired', decision: null } });
   t.match(await third.resume(), { code: 'approval_expired' });
   await work();
@@ -161,4 +163,43 @@ t.test('the stream follows changes until its key is revoked', async (t) => {
   t.strictSame(await nextPending(), []);
   await admin.delete(`/v1/keys/${(await admin.get('/v1/keys')).body.data.find(({ role }) => role === 'host').id}`);
   t.ok((await events.next()).done);
+});
+
+t.test('promise 4, what was shown is what runs: a yes in one conversation is no use in a tainted one', async (t) => {
+  const world = await startChat(t);
+  const { agent, chat: clean } = world;
+  const tainted = await openChat(world, world.host);
+  await agent.post(`${tainted.path}/taint`, { source: 'a web page' });
+  const request = call('ticket', {}, { conversationId: clean.id });
+  const { approvalId } = (await agent.act(request)).body;
+  await clean.reply('yes', [{ approvalId }]);
+
+  const moved = { ...request, conversationId: tainted.id };
+  t.match(await agent.act({ ...moved, approvalId }), {
+    code: 'approval_mismatch',
+    body: { fields: ['conversationId'] },
+  });
+  await agent.act(moved);
+  t.match(await tainted.pending(), [{ triggers: ['asked_before', 'always', 'tainted'] }]);
+  t.match(await agent.act({ ...request, approvalId }), { code: 'approval_invalid' });
+});
+
+t.test('a plain yes stops working when the owner tightens the tool', async (t) => {
+  const { chat, admin } = await startChat(t);
+  const waiting = await chat.propose('ticket');
+  await admin.put('/v1/tools/ticket', { ...tools.ticket, plainYes: false });
+  t.strictSame((await chat.reply('yes', [waiting])).body, nothing);
+});
+
+t.test("once a host's key is revoked, its conversations' requests reach the principal by mail", async (t) => {
+  const world = await startChat(t);
+  const { agent, admin, chat } = world;
+  const request = call('ticket', {}, { conversationId: chat.id });
+  const stranded = (await agent.act(request)).body.approvalId;
+  await admin.delete(`/v1/keys/${(await admin.get('/v1/keys')).body.data.find(({ role }) => role === 'host').id}`);
+  const { approvalId } = (await agent.act(request)).body;
+  t.not(approvalId, stranded);
+  t.equal((await agent.act(request)).body.approvalId, approvalId);
+  await approveByMail(world, approvalId);
+  t.match(await agent.act({ ...request, approvalId }), { status: 201 });
 });

@@ -203,7 +203,7 @@ t.test('a long poll ends at its time, on a decision from another node, on revoca
   async function poll(buyer) {
     const { approvalId } = (await buyer.order(pens(10))).body;
     const api = node.api(buyer.key);
-    const reply = api.get(`/v1/approvals/${approvalId}?wait=50`);
+    const reply = api.get(`/v1/approvals/${approvalId}?wait=60`);
     t.match(await api.get(`/v1/approvals/${approvalId}?wait=0.1`), { body: { status: 'pending' } });
     return { approvalId, reply };
   }
@@ -220,7 +220,7 @@ t.test('a long poll ends at its time, on a decision from another node, on revoca
   const interrupted = await poll(agent);
   await node.stop();
   t.match(await interrupted.reply, { status: 200, body: { status: 'pending' } });
-  t.match(await agent.get(`/v1/approvals/${decided.approvalId}?wait=51`), { status: 400 });
+  t.match(await agent.get(`/v1/approvals/${decided.approvalId}?wait=-1`), { status: 400 });
 });
 
 t.test("the agent's text stays text in the prompt, which holds no recipient or address", async (t) => {

@@ -38,9 +38,11 @@ async function startAfterBackup(t) {
 
 async function checkThatNothingActs(t, world, { accountId, adminKey }) {
   const server = await startServer(t, { deployment: world.deployment });
-  for (const key of [world.admin.key, world.leaked.key, world.agent.key]) {
+  for (const key of [world.admin.key, world.leaked.key]) {
     t.equal((await server.api(key).get('/v1/orders')).status, 401, 'an old key is dead');
   }
+  const oldAgent = server.api(world.agent.key);
+  t.match(await oldAgent.get('/v1/orders'), { status: 403, code: 'agent_suspended' });
   const cookie = [...world.browser.cookies].map((pair) => pair.join('=')).join('; ');
   const page = await fetch(`${server.url}/console`, { headers: { cookie }, redirect: 'manual' });
   t.match(page.headers.get('location'), /sign-?in/, 'the session has ended');
@@ -54,6 +56,7 @@ async function checkThatNothingActs(t, world, { accountId, adminKey }) {
   const again = { ...world.approved.basket, approvalId: world.approved.approvalId };
   t.match(await agent.post('/v1/orders', again), { code: 'agent_suspended' });
   ok(await admin.patch(`/v1/agents/${world.agent.id}`, { suspended: false }));
+  t.match(await oldAgent.post('/v1/orders', pens(1)), { status: 401 }, 'the old key stays dead');
   t.match(await agent.post('/v1/orders', again), { code: 'approval_invalid' }, 'the approval stays dead');
   t.match(await agent.post('/v1/orders', pens(1)), { status: 201 }, 'and the owner has the account working again');
 

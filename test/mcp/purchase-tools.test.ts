@@ -32,6 +32,7 @@ for (const { over, transport, isOlder } of [...overHttp, currentOnStdio]) {
     t.match(await call('get_budget'), { currency: 'USD', thresholdMinor: 1000, balanceMinor: 100_000 });
     const basket = pens(10);
     const quote = await call('quote_order', { currency: 'USD', items: basket.items });
+    t.strictSame(await call('quote_order', basket), quote);
     t.match(quote, { outcome: 'approval_required', totalMinor: 1000 });
     t.match(await call('place_order', pens(1)), { status: 'placed', isError: false });
 
