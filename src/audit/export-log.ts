@@ -22,12 +22,15 @@ export async function* runsOfEvents(
   }
 }
 
+// Orders wait while a chunk is made, and a larger one outlives the young heap.
+const eventsPerChunk = 250;
+
 /** The log as it stands now, then its checkpoint. Events never change, so later writes cannot disturb it. */
 export async function exportLog(services: Services, accountId: string): Promise<Export> {
   const head = await headOf(services.db, accountId);
   const checkpoint = signHead(services, head);
   async function* chunks(): AsyncGenerator<string> {
-    for await (const run of runsOfEvents(services.db, accountId, head.size, 1000)) {
+    for await (const run of runsOfEvents(services.db, accountId, head.size, eventsPerChunk)) {
       yield `${run.map(({ body }) => body).join('\n')}\n`;
     }
     yield `${JSON.stringify({ checkpoint })}\n`;

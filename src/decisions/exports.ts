@@ -28,7 +28,7 @@ export async function exportRecords(
   const cells = Object.values(columns);
 
   async function* chunks(): AsyncGenerator<string> {
-    if (format === 'csv') yield byteOrderMark + toCsv([Object.keys(columns)]);
+    if (format === 'csv') yield byteOrderMark + toCsv([Object.keys(columns)], currency);
     for await (const rows of scanRows(db, {
       table,
       accountId,
@@ -37,7 +37,10 @@ export async function exportRecords(
       where: (query) => where(query, selection),
     })) {
       yield format === 'csv'
-        ? toCsv(rows.map((row) => cells.map((cell) => cell(row, setting))))
+        ? toCsv(
+            rows.map((row) => cells.map((cell) => cell(row, setting))),
+            currency,
+          )
         : rows.map((row) => `${JSON.stringify(view(row, setting))}\n`).join('');
     }
   }

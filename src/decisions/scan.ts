@@ -3,7 +3,7 @@ import type { Table } from '../db/table.ts';
 import { leadingPart, type SeqSpan, whereWithin } from './seq-span.ts';
 
 // A statement looks at this many rows, so that a rare filter never keeps a connection from other readers for long.
-const rowsExamined = 4000;
+const rowsExamined = 2000;
 // A run is made into text in one go, while orders wait. It is bounded by size too, because one order can be 1 MiB.
 const runLimit = { rows: 250, characters: 1024 * 1024 };
 

@@ -3,15 +3,11 @@ import { localDate, type Span, spanOfDate } from '../kernel/local-day.ts';
 import { toDecimal } from '../kernel/money.ts';
 import type { Instant } from '../kernel/time.ts';
 
-/** An amount in major units. It is digits from end to end, so its minus sign needs no guard against formulas. */
-class Decimal {
-  constructor(readonly digits: string) {}
-}
+/** A bigint is an amount, to be written in major units. Unlike text, its minus sign gets no guard against formulas. */
+export type Cell = string | number | boolean | bigint | null;
 
-export type Cell = string | number | boolean | Decimal | null;
-
-export function decimal(amountMinor: number | null, currency: string): Cell {
-  return amountMinor === null ? null : new Decimal(toDecimal(amountMinor, currency));
+export function decimal(amountMinor: number | null): Cell {
+  return amountMinor === null ? null : BigInt(amountMinor);
 }
 
 /** Gives the dates of instants that come in order, with zone arithmetic once a day and not once a row. */
@@ -30,7 +26,7 @@ export function calendarOf(timeZone: string): (instant: Instant) => string {
 /** Without it, Excel reads accents as a legacy code page. */
 export const byteOrderMark = '\ufeff';
 
-export function toCsv(rows: Cell[][]): string {
+export function toCsv(rows: Cell[][], currency: string): string {
   return stringify(rows, {
     record_delimiter: 'windows',
     escape_formulas: true,
@@ -38,7 +34,7 @@ export function toCsv(rows: Cell[][]): string {
     quoted_match: /[;\t\r\n]|^ /,
     cast: {
       boolean: String,
-      object: ({ digits }) => ({ value: String(digits), escape_formulas: false }),
+      bigint: (amountMinor) => toDecimal(Number(amountMinor), currency),
     },
   });
 }

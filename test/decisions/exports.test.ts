@@ -121,7 +121,7 @@ t.test("a CSV has a byte order mark, the currency's digits, local dates, inert t
 t.test('any text stays one inert cell, whichever separators the spreadsheet splits on', async (t) => {
   const texts = fc.string({ unit: fc.constantFrom(...'=+-@\t\r\n",; é1') });
   const property = fc.property(texts, fc.integer(), (text, amountMinor) => {
-    const csv = toCsv([[text, decimal(amountMinor, 'USD')]]);
+    const csv = toCsv([[text, decimal(amountMinor)]], 'USD');
     const [[cell, amount], ...more] = parse(csv, {
       delimiter: [',', ';', '\t'],
       record_delimiter: ['\r\n', '\n', '\r'],
