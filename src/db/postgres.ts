@@ -30,6 +30,17 @@ function prepared(text: string, values: unknown[]): pg.QueryConfig {
   return { name: statementNames.get(text), text, values };
 }
 
+// While a table is nearly empty all its indexes cost the same, so a prepared plan may take one that reads an agent's
+// whole history. PostgreSQL would keep that plan until it next analyses the table.
+const usesPerPlan = 256;
+const uses = new WeakMap<pg.Client, number>();
+
+function arePlansStale(connection: pg.Client): boolean {
+  const count = (uses.get(connection) ?? 0) + 1;
+  uses.set(connection, count);
+  return count % usesPerPlan === 0;
+}
+
 const flushStatements = new Map<string, string>();
 
 function flushStatement(writes: Write[]): string {
@@ -80,6 +91,7 @@ export function openPostgres(url: string): Engine<pg.Client> {
   const nodeId = randomUUID();
 
   async function run(connection: pg.Client, text: string, values: unknown[] = []): Promise<Record<string, unknown>[]> {
+    if (values.length > 0 && arePlansStale(connection)) await link.promptly(connection.query('discard plans'));
     const bytes = values.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), 0);
     return (await link.promptly(connection.query(prepared(text, values)), bytes)).rows;
   }

@@ -3,6 +3,7 @@ import { accountOf, accounts } from '../../src/accounts/store.ts';
 import { newOrigin } from '../../src/kernel/origin.ts';
 import { Unavailable } from '../../src/kernel/refusal.ts';
 import { creditWallet } from '../../src/wallet/credit-wallet.ts';
+import { ok } from '../support/api.ts';
 import { postgresUrl } from '../support/database.ts';
 import { startServer } from '../support/server.ts';
 import { addAccount, pens, startWorld } from '../support/world.ts';
@@ -113,3 +114,27 @@ t.test('the database refuses to change or delete events and ledger entries', asy
     );
   }
 });
+
+t.test(
+  "on PostgreSQL, a plan that was made for an empty table does not go on reading the agent's history",
+  { skip: !postgresUrl && 'needs TEST_DATABASE_URL' },
+  async (t) => {
+    const { agent, services } = await startWorld(t, { agent: { mandate: { unattendedLimitMinor: null } } });
+    const inWriter = (sql) => services.db.transaction((tx) => tx.run(sql));
+    await inWriter('alter table orders set (autovacuum_enabled = false)');
+    async function rowsReadFor(orders) {
+      const before = await rowsRead();
+      for (let order = 0; order < orders; order++) ok(await agent.order(pens(1)));
+      return (await rowsRead()) - before;
+    }
+    async function rowsRead() {
+      await inWriter('select pg_stat_force_next_flush()');
+      const [{ n }] = await inWriter(
+        "select sum(idx_tup_read) as n from pg_stat_user_indexes where relname = 'orders'",
+      );
+      return Number(n);
+    }
+    await rowsReadFor(600);
+    t.equal(await rowsReadFor(20), 0);
+  },
+);
