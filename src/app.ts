@@ -20,7 +20,7 @@ import { createDoor } from './http/door.ts';
 import { envelope } from './http/envelope.ts';
 import { sendProblem } from './http/problem.ts';
 import type { Route } from './http/route.ts';
-import { drain } from './http/server.ts';
+import { drain, limitPipelining } from './http/server.ts';
 import { serviceRoutes } from './http/service-routes.ts';
 import { Refusal } from './kernel/refusal.ts';
 import { mailFeature } from './mail/feature.ts';
@@ -95,7 +95,7 @@ export async function startApp(
   workers = app.workers,
 ): Promise<() => Promise<void>> {
   const { db, signals, log } = services;
-  server.on('request', app.handle);
+  server.on('request', limitPipelining(app.handle));
   const stopListening = await db.engine.listen(signals);
   const running = workers.map((worker) => keepRunning(worker, signals, log));
   return async () => {

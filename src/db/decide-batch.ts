@@ -37,8 +37,9 @@ interface Turn {
   books: Books;
 }
 
-// Enough to be worth a trip to the database, which writes them while the next requests are decided.
-const requestsPerFlush = 16;
+// The database writes one group of requests while the next is decided. Each trip waits for a turn of the event loop,
+// which a flood makes long, so a large batch has larger groups and not more of them.
+const grouping = { leastRequests: 16, mostGroups: 4 };
 
 async function loadTurns({ admission, clock }: BatchParts, batch: Batch, requests: Request[]): Promise<Turn[]> {
   const wants: Want[] = [];
@@ -83,10 +84,11 @@ function extendLog({ appendEvents }: BatchParts, batch: Batch, account: AccountT
 /** Loads, decides and writes, in a transaction that holds the accounts' locks. Gives each request's result. */
 export async function decideBatch(parts: BatchParts, batch: Batch, requests: Request[]): Promise<unknown[]> {
   const turns = await loadTurns(parts, batch, requests);
+  const groupSize = Math.max(grouping.leastRequests, Math.ceil(turns.length / grouping.mostGroups));
   const results: unknown[] = [];
   try {
-    for (let from = 0; from < turns.length; from += requestsPerFlush) {
-      const group = turns.slice(from, from + requestsPerFlush);
+    for (let from = 0; from < turns.length; from += groupSize) {
+      const group = turns.slice(from, from + groupSize);
       for (const turn of group) results.push(await decideTurn(parts, turn));
       for (const { account } of group) extendLog(parts, batch, account);
       await batch.startFlush();

@@ -16,8 +16,10 @@ interface Job extends Request {
   reject(error: unknown): void;
 }
 
-const batchLimit = { requests: 256, lines: 8000 };
-const queueLimit = { requests: 4096, lines: 100_000 };
+const batchLimit = { requests: 1024, lines: 8000 };
+const queueLimit = { requests: 2048, lines: 100_000 };
+// Made once, since a stack trace for each would be most of the cost of shedding a flood.
+const queueIsFull = new Unavailable('Too many requests are waiting.');
 
 /** For a request that uses `books.bulk`: no other is decided after it in its batch. */
 export const endsBatch: Hints = { lines: batchLimit.lines };
@@ -37,7 +39,7 @@ export class Writer {
 
   run<Result>(origin: Origin, decide: Decide<Result>, hints: Hints = {}): Promise<Result | Refusal> {
     if (this.queue.length >= queueLimit.requests || this.queuedLines >= queueLimit.lines) {
-      return Promise.reject(new Unavailable('Too many requests are waiting.'));
+      return Promise.reject(queueIsFull);
     }
     return new Promise((resolve, reject) => {
       const lines = hints.lines ?? 1;

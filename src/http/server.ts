@@ -1,8 +1,9 @@
 import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { createServer, type RequestListener, type Server } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
 
 const drainTimeoutMs = 10_000;
+const pipelineDepth = 16;
 
 export function createHttpServer(): Server {
   return createServer({
@@ -12,6 +13,25 @@ export function createHttpServer(): Server {
     // Longer than a proxy's usual 60 s, so that the proxy closes first and never sends into a closing socket.
     keepAliveTimeout: 65_000,
   });
+}
+
+/**
+ * Node keeps every pipelined request until those before it are answered, so even refusals would fill the memory.
+ * Only closing the connection frees them.
+ */
+export function limitPipelining(handle: RequestListener): RequestListener {
+  const depths = new WeakMap<Socket, number>();
+  const deepen = (socket: Socket, by: number): unknown => depths.set(socket, (depths.get(socket) ?? 0) + by);
+  return (request, response) => {
+    const { socket } = request;
+    // A reply is given the socket when its turn comes.
+    if (!response.socket) {
+      deepen(socket, 1);
+      response.once('socket', () => deepen(socket, -1));
+      if ((depths.get(socket) as number) >= pipelineDepth) return void socket.destroy();
+    }
+    handle(request, response);
+  };
 }
 
 /** Gives the port, which matters when 0 was asked for. */

@@ -64,7 +64,7 @@ export class Meters {
   readonly batchSizes = new Histogram({
     name: 'countersign_batch_size',
     help: 'Requests that shared one commit on this node.',
-    buckets: [1, 2, 4, 8, 16, 32, 64, 128, 256],
+    buckets: [1, 2, 4, 8, 16, 32, 64, 128, 256, 1024],
     registers: [this.node],
   });
 

@@ -4,6 +4,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 
 export type Answers = Record<string, number>;
 
+export const cutOff = 'cut off';
+
 export function head(method: string, path: string, key: string, bytes: number) {
   return `${method} ${path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer ${key}\r\nContent-Length: ${bytes}\r\n\r\n`;
 }
@@ -53,16 +55,28 @@ export async function keepBusy(port: number, connections: number, seconds: numbe
   return flood.finish(() => flood.answered === sent);
 }
 
-/** Sends at a fixed rate, whether or not earlier requests have been answered. */
+/** Requests fall due at a fixed rate, however slow the answers are. Each goes out as soon as a connection is free. */
 export async function offer(port: number, connections: number, seconds: number, perSecond: number, next: () => string) {
   const flood = await openSockets(port, connections);
+  const free = [...flood.sockets];
+  flood.onAnswer = (socket) => free.push(socket);
   const total = Math.round(seconds * perSecond);
   const started = performance.now();
-  for (let sent = 0; sent < total; await delay(5)) {
+  for (let sent = 0; sent < total && flood.closed === 0; await delay(5)) {
     const due = Math.min(total, ((performance.now() - started) / 1000) * perSecond);
-    while (sent < due) flood.sockets[sent++ % connections].write(next());
+    for (; sent < due && free.length > 0; sent++) free.pop().write(next());
   }
   return flood.finish(() => flood.answered === total);
+}
+
+/** Every connection sends many requests without waiting for an answer, until it has them all or is cut off. */
+export async function pipeline(port: number, connections: number, depth: number, next: () => string) {
+  const flood = await openSockets(port, connections);
+  const answered = new Map(flood.sockets.map((socket) => [socket, 0]));
+  flood.onAnswer = (socket) => answered.set(socket, answered.get(socket) + 1);
+  for (const socket of flood.sockets) socket.write(Array.from({ length: depth }, () => next()).join(''));
+  const answers = await flood.finish(() => flood.sockets.every((one) => one.closed || answered.get(one) === depth));
+  return { ...answers, [cutOff]: flood.sockets.filter((socket) => answered.get(socket) < depth).length };
 }
 
 /** Every connection sends the same bytes at once. */

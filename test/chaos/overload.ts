@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { sizes } from '../../src/kernel/sizes.ts';
 import { Caller } from './caller.ts';
 import { holdingLock } from './faults.ts';
-import { type Answers, burst, head, keepBusy, offer, trickle } from './flood.ts';
+import { type Answers, burst, cutOff, head, keepBusy, offer, pipeline, trickle } from './flood.ts';
 import { randomStream } from './random.ts';
 import { buildStage, type Setting, type Stage } from './stage.ts';
 
@@ -13,7 +13,7 @@ interface Trial {
   name: string;
   run(port: number): Promise<Answers>;
   /** Every status that may come, of which a refusal must. */
-  allows: number[];
+  allows: (number | string)[];
 }
 
 async function openAccount(stage: Stage, caller: Caller) {
@@ -41,10 +41,15 @@ function trialsFor({ adminKey, agentKey }, capacity: number, order: (more?: stri
   return [
     {
       name: 'ten times its capacity',
-      run: (port) => offer(port, 2000, floodSeconds, 10 * capacity, order),
+      run: (port) => offer(port, 4000, floodSeconds, 10 * capacity, order),
       allows: [201, 503],
     },
     { name: '6000 busy connections', run: (port) => keepBusy(port, 6000, floodSeconds, order), allows: [201, 503] },
+    {
+      name: '1000 × 200 pipelined orders',
+      run: (port) => pipeline(port, 1000, 200, order),
+      allows: [201, 503, cutOff],
+    },
     bursts('1 MiB of text', 200, () => withMetadata(`"${filled(small, 'x')}"`), [200, 201, 503]),
     bursts('1 MiB of small values', 200, () => withMetadata(`[${filled(small, '{},1,"a",2,')}0]`), [200, 201, 503]),
     bursts('1 MiB of empty objects', 200, () => withMetadata(`[${filled(small, '{},')}0]`), [413, 503]),
@@ -114,11 +119,13 @@ async function tryEach(stage: Stage) {
     const answers = await run(node.port);
     const seconds = ((performance.now() - started) / 1000).toFixed(1);
     const peakMb = Math.round(
-      Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${node.child.pid}/status`, 'utf8'))[1]) / 1024,
+      Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${node.child.pid}/status`, 'utf8'))[1]) * 0.001024,
     );
-    const statuses = Object.keys(answers).map(Number);
+    const statuses = Object.keys(answers);
     const hasRecovered = 201 in (await burst(node.port, 1, order()));
-    const isRefused = statuses.every((status) => allows.includes(status)) && statuses.some((status) => status >= 400);
+    const isRefused =
+      statuses.every((status) => allows.map(String).includes(status)) &&
+      statuses.some((status) => !status.startsWith('2'));
     const isGood = isRefused && hasRecovered && peakMb < memoryCapMb;
     console.log(
       `  ${isGood ? 'ok    ' : 'FAILED'}  ${name}: ${JSON.stringify(answers)} in ${seconds} s, peak ${peakMb} MB`,

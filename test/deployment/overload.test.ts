@@ -6,6 +6,7 @@ import t from 'tap';
 import { JsonGauge } from '../../src/http/json-gauge.ts';
 import { newOrigin } from '../../src/kernel/origin.ts';
 import { sizes } from '../../src/kernel/sizes.ts';
+import { cutOff, head, openSockets, pipeline } from '../chaos/flood.ts';
 import { ok } from '../support/api.ts';
 import { startServer } from '../support/server.ts';
 import { pens, startWorld } from '../support/world.ts';
@@ -102,4 +103,17 @@ t.test('promise 8, durable: a shutdown answers what is under way and loses none 
   const next = await startServer(t, { deployment: world.deployment });
   const stored = ok(await next.api(world.admin.key).get('/v1/orders')).data.map((order) => order.id);
   t.strictSame(stored.sort(), placed.sort());
+});
+
+t.test('a connection may pipeline a few requests for as long as it likes, and is cut off for many', async (t) => {
+  const world = await startWorld(t);
+  const port = Number(new URL(world.url).port);
+  const request = head('GET', '/v1/me', world.agent.key, 0);
+  const polite = await openSockets(port, 1);
+  for (let sent = 10; sent <= 50; sent += 10) {
+    polite.sockets[0].write(request.repeat(10));
+    while (polite.answered < sent) await once(polite.sockets[0], 'data');
+  }
+  t.strictSame(await polite.finish(() => true), { 200: 50 });
+  t.strictSame(await pipeline(port, 1, 100, () => request), { [cutOff]: 1 });
 });

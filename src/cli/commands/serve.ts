@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { FSWatcher } from 'node:fs';
 import type { Server } from 'node:http';
 import { pathToFileURL } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { destination, pino, stdTimeFunctions } from 'pino';
 import { createApp, startApp } from '../../app.ts';
@@ -93,6 +94,8 @@ export function define(command: Command): void {
     `\nIt takes its settings from these variables, and needs none:\n${variables.join('\n')}`,
   );
   command.action(async () => {
+    // On a large machine V8 lets its heap reach four times what is in use, which a flood would turn into 500 MB.
+    setFlagsFromString('--heap-growing-percent=25');
     const server = createHttpServer();
     await serveOn(server).finally(() => server.close());
   });
