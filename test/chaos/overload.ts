@@ -14,6 +14,7 @@ interface Trial {
   run(port: number): Promise<Answers>;
   /** Every status that may come, of which a refusal must. */
   allows: (number | string)[];
+  capMb?: number;
 }
 
 async function openAccount(stage: Stage, caller: Caller) {
@@ -46,9 +47,11 @@ function trialsFor({ adminKey, agentKey }, capacity: number, order: (more?: stri
     },
     { name: '6000 busy connections', run: (port) => keepBusy(port, 6000, floodSeconds, order), allows: [201, 503] },
     {
-      name: '1000 × 200 pipelined orders',
-      run: (port) => pipeline(port, 1000, 200, order),
-      allows: [201, 503, cutOff],
+      name: '2000 × 200 pipelined orders',
+      run: (port) => pipeline(port, 2000, 200, order),
+      allows: [201, 408, 503, cutOff],
+      // Node parses the whole of each read, even after its connection has been closed.
+      capMb: 400,
     },
     bursts('1 MiB of text', 200, () => withMetadata(`"${filled(small, 'x')}"`), [200, 201, 503]),
     bursts('1 MiB of small values', 200, () => withMetadata(`[${filled(small, '{},1,"a",2,')}0]`), [200, 201, 503]),
@@ -110,7 +113,10 @@ async function tryEach(stage: Stage) {
   console.log(`\n${stage.database}: ${capacity} orders a second at 64 connections, with the rate limit lifted`);
 
   let areAllGood = true;
-  for (const { name, run, allows } of [...trialsFor(keys, capacity, order), ...outagesOf(stage, order)]) {
+  for (const { name, run, allows, capMb = memoryCapMb } of [
+    ...trialsFor(keys, capacity, order),
+    ...outagesOf(stage, order),
+  ]) {
     // A fresh process, so that the peak is this trial's own.
     await node.stop('SIGKILL');
     await node.start();
@@ -126,7 +132,7 @@ async function tryEach(stage: Stage) {
     const isRefused =
       statuses.every((status) => allows.map(String).includes(status)) &&
       statuses.some((status) => !status.startsWith('2'));
-    const isGood = isRefused && hasRecovered && peakMb < memoryCapMb;
+    const isGood = isRefused && hasRecovered && peakMb < capMb;
     console.log(
       `  ${isGood ? 'ok    ' : 'FAILED'}  ${name}: ${JSON.stringify(answers)} in ${seconds} s, peak ${peakMb} MB`,
     );
