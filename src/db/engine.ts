@@ -32,6 +32,8 @@ export interface Engine<Connection = unknown> {
   beginSnapshot: string;
   /** Runs a statement that is prepared once for each connection. */
   run(connection: Connection, sql: string, parameters?: unknown[]): Promise<Record<string, unknown>[]>;
+  /** Makes a query that knex has built fail, as `run` does, if no answer comes in a few seconds and `extraMs`. */
+  unlessSilent<Result>(answer: PromiseLike<Result>, extraMs?: number): PromiseLike<Result>;
   lockAccounts(connection: Connection, accountIds: string[]): Promise<void>;
   lockSchema(transaction: Knex.Transaction): Promise<void>;
   flush(connection: Connection, writes: Write[]): Promise<void>;

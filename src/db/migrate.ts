@@ -14,8 +14,9 @@ const migrationSource = {
   }),
 };
 
-export async function migrate({ writers, lockSchema }: Engine): Promise<void> {
-  const applied: string[] = (await writers.schema.hasTable(tableName)) ? await writers(tableName).pluck('name') : [];
+export async function migrate({ writers, lockSchema, unlessSilent }: Engine): Promise<void> {
+  const isUsed = await unlessSilent(writers.schema.hasTable(tableName));
+  const applied: string[] = isUsed ? await unlessSilent<string[]>(writers(tableName).pluck('name')) : [];
   const unknown = applied.filter((name) => !names.includes(name));
   if (unknown.length > 0) {
     throw new Error(`A newer Countersign has upgraded this database (${unknown.join(', ')}). Run that version.`);

@@ -4,7 +4,6 @@ import type pg from 'pg';
 export const connectTimeoutMs = 3000;
 // Longer than a statement may wait for a lock, so silence this long means a hang.
 const answerTimeoutMs = 5000;
-const millisecondsPerByte = 1 / 1000;
 
 /** A node's connections to PostgreSQL. A server or network that hangs sends no error, so silence must become one. */
 export class PostgresLink {
@@ -22,15 +21,12 @@ export class PostgresLink {
   }
 
   /** For a statement that is quick in a healthy database. If it hangs, so will the rest: every connection is cut. */
-  async promptly<Result>(answer: Promise<Result>, bytesSent = 0): Promise<Result> {
+  async promptly<Result>(answer: Promise<Result>, extraMs = 0): Promise<Result> {
     let cut: NodeJS.Immediate | undefined;
-    const timer = setTimeout(
-      () => {
-        // If it was this process that stalled, the answer has arrived and is read first.
-        cut = setImmediate(() => this.cutAll());
-      },
-      answerTimeoutMs + bytesSent * millisecondsPerByte,
-    );
+    const timer = setTimeout(() => {
+      // If it was this process that stalled, the answer has arrived and is read first.
+      cut = setImmediate(() => this.cutAll());
+    }, answerTimeoutMs + extraMs);
     try {
       return await answer;
     } finally {

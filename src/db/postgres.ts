@@ -10,6 +10,7 @@ import { snakeCase } from './table.ts';
 const schemaLockId = 0x4353474e;
 // A notification holds 8,000 bytes at most.
 const topicsPerNotification = 100;
+const millisecondsPerByte = 1 / 1000;
 
 const sqlTypes = { text: 'text', integer: 'bigint', boolean: 'boolean', json: 'json' };
 
@@ -93,7 +94,7 @@ export function openPostgres(url: string): Engine<pg.Client> {
   async function run(connection: pg.Client, text: string, values: unknown[] = []): Promise<Record<string, unknown>[]> {
     if (values.length > 0 && arePlansStale(connection)) await link.promptly(connection.query('discard plans'));
     const bytes = values.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), 0);
-    return (await link.promptly(connection.query(prepared(text, values)), bytes)).rows;
+    return (await link.promptly(connection.query(prepared(text, values)), bytes * millisecondsPerByte)).rows;
   }
 
   return {
@@ -104,6 +105,7 @@ export function openPostgres(url: string): Engine<pg.Client> {
     begin: 'begin isolation level read committed',
     beginSnapshot: 'begin isolation level repeatable read read only',
     run,
+    unlessSilent: (answer, extraMs) => link.promptly(Promise.resolve(answer), extraMs),
     async flush(connection, writes) {
       const values = writes.map(({ rows }) => JSON.stringify(rows));
       await run(connection, flushStatement(writes), values);

@@ -23,6 +23,9 @@ export async function orUnavailable<Result>(engine: Engine, work: PromiseLike<Re
   }
 }
 
+// A search of a long history may have to wait for the disk.
+const coldQueryMs = 25_000;
+
 const loadStatements = new Map<string, string>();
 
 /** One connection. Await each call before the next: statements in a transaction must never overlap. */
@@ -34,7 +37,8 @@ export class Session implements Reader {
   ) {}
 
   query<Result = AnyRow[]>(query: Knex.QueryBuilder | Knex.Raw): Promise<Result> {
-    return orUnavailable(this.engine, query.connection(this.connection) as PromiseLike<Result>);
+    const answer = query.connection(this.connection) as PromiseLike<Result>;
+    return orUnavailable(this.engine, this.engine.unlessSilent(answer, coldQueryMs));
   }
 
   async rows<Row>(table: Table<Row>, refine: Refine = (query) => query): Promise<Row[]> {

@@ -131,6 +131,8 @@ export function openSqlite(filename: string): Engine<Connection> {
     begin: 'begin immediate',
     beginSnapshot: 'begin',
     run,
+    // There is no network to fall silent.
+    unlessSilent: (answer) => answer,
     flush,
     // BEGIN IMMEDIATE has locked every account.
     async lockAccounts() {},

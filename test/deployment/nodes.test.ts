@@ -117,3 +117,15 @@ t.test('promise 5, once: when the answer to a commit is lost, the retry is a rep
   t.match(await agent.post('/v1/orders', basket), { status: 200, body: { replayed: true } });
   t.equal(await world.balance(), 100_000 - 100);
 });
+
+t.test('a start that meets a silent database fails, so that it can be started again', needsPostgres, async (t) => {
+  const deployment = await emptyDeployment(t);
+  const proxy = await startPostgresProxy(deployment.COUNTERSIGN_DATABASE_URL);
+  t.teardown(proxy.close);
+  proxy.cutsAt = (answer) => {
+    if (answer.includes('table_catalog')) proxy.state = 'hung';
+    return false;
+  };
+  const start = startServer(t, { deployment: { ...deployment, COUNTERSIGN_DATABASE_URL: proxy.url } });
+  await t.rejects(start, /did not answer in time/);
+});
