@@ -99,7 +99,7 @@ async function decideAction(
             : ['kind'],
         ttlSeconds: settings?.ttlSeconds ?? account.actionApprovalTtlSeconds,
         conversationId: conversation?.id ?? null,
-        hostId: await liveHostOf(books, conversation),
+        findHostId: () => liveHostOf(books, conversation),
       });
   if (approval instanceof Refusal) return approval;
 

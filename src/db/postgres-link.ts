@@ -21,7 +21,7 @@ export class PostgresLink {
   }
 
   /** For a statement that is quick in a healthy database. If it hangs, so will the rest: every connection is cut. */
-  async promptly<Result>(answer: Promise<Result>, extraMs = 0): Promise<Result> {
+  async promptly<Result>(answer: PromiseLike<Result>, extraMs = 0): Promise<Result> {
     let cut: NodeJS.Immediate | undefined;
     const timer = setTimeout(() => {
       // If it was this process that stalled, the answer has arrived and is read first.

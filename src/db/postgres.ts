@@ -105,7 +105,7 @@ export function openPostgres(url: string): Engine<pg.Client> {
     begin: 'begin isolation level read committed',
     beginSnapshot: 'begin isolation level repeatable read read only',
     run,
-    unlessSilent: (answer, extraMs) => link.promptly(Promise.resolve(answer), extraMs),
+    unlessSilent: (answer, extraMs) => link.promptly(answer, extraMs),
     async flush(connection, writes) {
       const values = writes.map(({ rows }) => JSON.stringify(rows));
       await run(connection, flushStatement(writes), values);

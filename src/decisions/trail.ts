@@ -23,12 +23,12 @@ async function loadTrail(reader: Reader, accountId: string, approvalId: string):
   const approval = await reader.one(approvalById.of(approvalId));
   if (approval?.accountId !== accountId) return notFound('decision');
   const { sql } = reader;
-  const { correlationId } = approval;
-  // The "||" keeps SQLite on the index of correlation ids.
-  const inTrail = sql(events.name).where({ correlationId }).whereRaw("account_id || '' = ?", [accountId]);
-  const numbered = inTrail
+  const numbered = sql(events.name)
     .select('seq', sql.raw(`${isRepeatInSql} as repeats, count(*) over () as total`))
-    .rowNumber('place', sql.raw(`partition by ${isRepeatInSql} order by seq`));
+    .rowNumber('place', sql.raw(`partition by ${isRepeatInSql} order by seq`))
+    .where({ correlationId: approval.correlationId })
+    // The "||" keeps SQLite on the index of correlation ids.
+    .whereRaw("account_id || '' = ?", [accountId]);
   const shown = await reader.query<{ seq: number; total: number }[]>(
     sql.from(numbered.as('trail')).whereRaw('not repeats or place <= ?', [repeatsShown]),
   );

@@ -36,7 +36,8 @@ export interface Passage {
   ttlSeconds: number;
   quoteExpiresAt?: Instant;
   conversationId: string | null;
-  hostId: string | null;
+  /** The host that may decide it. Called only when a person must be asked. */
+  findHostId(): Promise<string | null>;
 }
 
 async function triggersOf(
@@ -58,7 +59,11 @@ async function triggersOf(
 }
 
 /** Whether the reference's latest approval already asks this, of someone who can still be reached. */
-function isOpenFor(approval: Approval, { digest, amountMinor, conversationId, hostId }: Passage): boolean {
+function isOpenFor(
+  approval: Approval,
+  { digest, amountMinor, conversationId }: Passage,
+  hostId: string | null,
+): boolean {
   const isSame = approval.digest === digest && approval.amountMinor === amountMinor;
   const isStranded = approval.status === 'pending' && approval.hostId !== null && approval.hostId !== hostId;
   return isOpen(approval.status) && isSame && coversConversation(approval, conversationId) && !isStranded;
@@ -71,9 +76,10 @@ async function ask(
   triggers: Trigger[],
   latest?: Approval,
 ): Promise<Approval | Refusal> {
-  const { shown, reference, digest, amountMinor, quoteExpiresAt, conversationId, hostId } = passage;
+  const { shown, reference, digest, amountMinor, quoteExpiresAt, conversationId } = passage;
+  const hostId = await passage.findHostId();
   const previous = latest && expireIfDue(books, latest);
-  if (previous && isOpenFor(previous, passage)) return previous;
+  if (previous && isOpenFor(previous, passage, hostId)) return previous;
   if (quoteExpiresAt !== undefined && quoteExpiresAt <= books.now) {
     return invalidField('quoteExpiresAt', 'The quote has expired, so there is no time to approve it. Get a new one.');
   }

@@ -46,6 +46,6 @@ export function orderPassage(
     ttlSeconds: account.orderApprovalTtlSeconds,
     quoteExpiresAt: request.quoteExpiresAt,
     conversationId: request.conversationId ?? null,
-    hostId: null,
+    findHostId: async () => null,
   };
 }

@@ -1,11 +1,9 @@
 import { hash } from 'node:crypto';
-import { EventEmitter, once } from 'node:events';
-import { setImmediate } from 'node:timers/promises';
 import t from 'tap';
 import { canonicalJson } from '../../src/kernel/digest.ts';
-import { newOrigin } from '../../src/kernel/origin.ts';
 import { ok } from '../support/api.ts';
 import { addAccount, catalog, pens, startWorld } from '../support/world.ts';
+import { called, holdWriter } from '../support/writer.ts';
 
 const world = await startWorld(t);
 const asCsv = { 'content-type': 'text/csv' };
@@ -145,19 +143,16 @@ t.test(
   async (t) => {
     const { admin, accountId } = await addAccount(world);
     const { writer } = world.services;
-    const queued = t.capture(writer, 'run', writer.run);
     const batches = [];
     writer.onCommit = (requests) => batches.push(requests);
-    const lock = new EventEmitter();
-    const holding = writer.run(newOrigin(accountId, 'cli'), () => lock.emit('held') && once(lock, 'go'));
-    await once(lock, 'held');
+    const release = await holdWriter({ services: world.services, accountId });
     const replies = [];
     for (const send of [() => admin.delete('/v1/catalog/PEN-1'), () => admin.put('/v1/catalog', { items: catalog })]) {
+      const queued = called(writer, 'run', 1);
       replies.push(send());
-      while (queued.calls.length <= replies.length) await setImmediate();
+      await queued;
     }
-    lock.emit('go');
-    await holding;
+    release();
     (await Promise.all(replies)).forEach(ok);
     t.strictSame(batches, [1, 2]);
     t.strictSame(ok(await admin.get('/v1/catalog')).data, catalog);

@@ -4,12 +4,12 @@ import { json } from 'node:stream/consumers';
 import fc from 'fast-check';
 import t from 'tap';
 import { JsonGauge } from '../../src/http/json-gauge.ts';
-import { newOrigin } from '../../src/kernel/origin.ts';
 import { sizes } from '../../src/kernel/sizes.ts';
 import { cutOff, head, openSockets, pipeline } from '../chaos/flood.ts';
 import { ok } from '../support/api.ts';
 import { startServer } from '../support/server.ts';
 import { pens, startWorld } from '../support/world.ts';
+import { called, holdWriter } from '../support/writer.ts';
 
 /** Sends the start of a body and never its end, so an answer shows that the server did not wait for the rest. */
 async function answerToUnfinished({ url, agent }, start: string, headers = {}) {
@@ -20,25 +20,6 @@ async function answerToUnfinished({ url, agent }, start: string, headers = {}) {
   sending.on('error', () => {}).write(start);
   const [response] = await once(sending, 'response');
   return json(response).finally(() => sending.destroy());
-}
-
-/** Keeps the writer busy until the returned function is called. */
-function holdWriter({ services, accountId }) {
-  let release;
-  const held = new Promise((resolve) => (release = resolve));
-  void services.writer.run(newOrigin(accountId, 'system'), () => held);
-  return release;
-}
-
-/** Resolves once the method has been called this many more times. */
-function called(object, method: string, times: number) {
-  const original = object[method].bind(object);
-  return new Promise<void>((resolve) => {
-    object[method] = (...given) => {
-      if (--times === 0) resolve();
-      return original(...given);
-    };
-  });
 }
 
 t.test('oversized and deep bodies are refused before they have arrived', async (t) => {
@@ -74,7 +55,7 @@ t.test('the gauge refuses exactly what is too deep, wherever the chunks end', as
 
 t.test('a flood of large bodies is shed with 503, and small orders still pass', async (t) => {
   const world = await startWorld(t);
-  const release = holdWriter(world);
+  const release = await holdWriter(world);
   const large = () => world.agent.order(pens(1, { metadata: { text: 'x'.repeat(1_000_000) } }));
   const flood = Array.from({ length: 16 }, large);
   t.match(await Promise.race(flood), { status: 503, code: 'unavailable', body: { retryable: true } });
@@ -91,7 +72,7 @@ t.test('promise 8, durable: a shutdown answers what is under way and loses none 
   const world = await startWorld(t);
   const { approvalId } = (await world.agent.order(pens(10))).body;
   const { writer, signals } = world.services;
-  const release = holdWriter(world);
+  const release = await holdWriter(world);
   const arrivals = [called(signals, 'watch', 1), called(writer, 'run', 20)];
   const poll = world.agent.get(`/v1/approvals/${approvalId}?wait=50`);
   const orders = Array.from({ length: 20 }, () => world.agent.order(pens(1)));

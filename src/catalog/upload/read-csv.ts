@@ -43,8 +43,8 @@ function splitPriceCheck(layout: Layout, list: PriceList): ReadRow {
   const { delimiter, headings, columns } = layout;
   let suspect: FieldError | undefined;
   let hasShortRow = false;
-  let isReported = false;
   return (cells, row) => {
+    const isReported = hasShortRow && suspect;
     if (delimiter !== ',' || isReported) return;
     const [price = '', next = ''] = [cells[columns.price], cells[columns.price + 1]];
     hasShortRow ||= cells.length < headings.length;
@@ -52,8 +52,7 @@ function splitPriceCheck(layout: Layout, list: PriceList): ReadRow {
       const message = `This may be ${price} or ${price},${next}. Put quotation marks around it, or write it with decimals.`;
       suspect ??= { path: cellPath(layout, row, columns.price), message };
     }
-    isReported = hasShortRow && suspect !== undefined;
-    if (isReported) list.errors.push(suspect as FieldError);
+    if (hasShortRow && suspect) list.errors.push(suspect);
   };
 }
 
