@@ -76,7 +76,8 @@ export async function pipeline(port: number, connections: number, depth: number,
   flood.onAnswer = (socket) => answered.set(socket, answered.get(socket) + 1);
   for (const socket of flood.sockets) socket.write(Array.from({ length: depth }, () => next()).join(''));
   const answers = await flood.finish(() => flood.sockets.every((one) => one.closed || answered.get(one) === depth));
-  return { ...answers, [cutOff]: flood.sockets.filter((socket) => answered.get(socket) < depth).length };
+  const cut = flood.sockets.filter((socket) => answered.get(socket) < depth).length;
+  return cut > 0 ? { ...answers, [cutOff]: cut } : answers;
 }
 
 /** Every connection sends the same bytes at once. */

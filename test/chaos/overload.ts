@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { sizes } from '../../src/kernel/sizes.ts';
+import { peakResidentBytes } from '../bench/system/memory.ts';
 import { Caller } from './caller.ts';
 import { holdingLock } from './faults.ts';
 import { type Answers, burst, cutOff, head, keepBusy, offer, pipeline, trickle } from './flood.ts';
@@ -53,18 +53,18 @@ function trialsFor({ adminKey, agentKey }, capacity: number, order: (more?: stri
       // Node parses the whole of each read, even after its connection has been closed.
       capMb: 400,
     },
-    bursts('1 MiB of text', 200, () => withMetadata(`"${filled(small, 'x')}"`), [200, 201, 503]),
-    bursts('1 MiB of small values', 200, () => withMetadata(`[${filled(small, '{},1,"a",2,')}0]`), [200, 201, 503]),
-    bursts('1 MiB of empty objects', 200, () => withMetadata(`[${filled(small, '{},')}0]`), [413, 503]),
-    bursts('1 MiB of numbers for lines', 200, () => post(`{"items":[${filled(small, '0,')}0]}`), [400, 503]),
+    bursts('1 MiB of text', 500, () => withMetadata(`"${filled(small, 'x')}"`), [200, 201, 503]),
+    bursts('1 MiB of small values', 500, () => withMetadata(`[${filled(small, '{},1,"a",2,')}0]`), [200, 201, 503]),
+    bursts('1 MiB of empty objects', 500, () => withMetadata(`[${filled(small, '{},')}0]`), [413, 503]),
+    bursts('1 MiB of numbers for lines', 500, () => post(`{"items":[${filled(small, '0,')}0]}`), [400, 503]),
     bursts(
       '1 MiB of wrong lines',
-      200,
+      500,
       () => post(`{"items":[${filled(small, '{"quantity":0,"a":0},')}{}]}`),
       [400, 503],
     ),
-    bursts('1 MiB of brackets', 200, () => post(filled(small, '[')), [400, 503]),
-    bursts('2 MiB', 200, () => post(filled(2 * small, ' ')), [413]),
+    bursts('1 MiB of brackets', 500, () => post(filled(small, '[')), [400, 503]),
+    bursts('2 MiB', 500, () => post(filled(2 * small, ' ')), [413]),
     bursts('50 MiB catalog of brackets', 4, () => put(`{"items":${filled(large, '[')}`), [400, 503]),
     bursts('50 MiB catalog of empty objects', 4, () => put(`{"items":[${filled(large, '{},')}{}]}`), [400, 503]),
     {
@@ -124,9 +124,7 @@ async function tryEach(stage: Stage) {
     const started = performance.now();
     const answers = await run(node.port);
     const seconds = ((performance.now() - started) / 1000).toFixed(1);
-    const peakMb = Math.round(
-      Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${node.child.pid}/status`, 'utf8'))[1]) * 0.001024,
-    );
+    const peakMb = Math.round(peakResidentBytes(node.child.pid) / 1e6);
     const statuses = Object.keys(answers);
     const hasRecovered = 201 in (await burst(node.port, 1, order()));
     const isRefused =
