@@ -108,6 +108,7 @@ export const approvals = new Table<Approval>({
     'triggers',
     'subject',
   ],
+  amendable: true,
 });
 
 export const approvalById = approvals.lookup({ by: ['id'] });

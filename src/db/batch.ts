@@ -1,14 +1,10 @@
 import type { Write } from './engine.ts';
 import type { Session } from './session.ts';
 import type { AnyRow, Lookup, Table, Want } from './table.ts';
-
-interface TableChanges {
-  put: Map<string, AnyRow>;
-  remove: Map<string, AnyRow>;
-}
+import { type Change, TableChanges } from './table-changes.ts';
 
 /** Brings one key's loaded rows up to date with a row that has just been put or removed. */
-function revise(lookup: Lookup<AnyRow>, rows: AnyRow[], row: AnyRow, verb: Write['verb']): void {
+function revise(lookup: Lookup<AnyRow>, rows: AnyRow[], row: AnyRow, verb: Change): void {
   const { table, spec } = lookup;
   const identity = table.identityOf(row);
   const at = rows.findIndex((other) => table.identityOf(other) === identity);
@@ -64,19 +60,20 @@ export class Batch {
     });
   }
 
-  write<Row>(verb: Write['verb'], table: Table<Row>, row: Row): void {
+  write<Row>(verb: Change, table: Table<Row>, row: Row): void {
     let changes = this.changes.get(table);
     if (!changes) {
-      changes = { put: new Map(), remove: new Map() };
+      changes = new TableChanges(table);
       this.changes.set(table, changes);
     }
-    const identity = table.identityOf(row);
-    changes[verb === 'put' ? 'remove' : 'put'].delete(identity);
-    changes[verb].set(identity, row);
+    let previous: Row | undefined;
     for (const lookup of table.lookups) {
       const rows = this.loaded.get(lookup)?.get(lookup.keyOf(row));
-      if (rows) revise(lookup, rows, row, verb);
+      if (!rows) continue;
+      if (table.spec.amendable && lookup.isByIdentity) previous = rows[0];
+      revise(lookup, rows, row, verb);
     }
+    changes.add(verb, table.identityOf(row), row, previous);
   }
 
   /** Sends the changes so far, and resolves without waiting for them to be written. */
@@ -91,12 +88,7 @@ export class Batch {
 
   /** In name order, so that the same tables always make the same prepared statement. */
   private writes(): Write[] {
-    return [...this.changes]
-      .sort(([a], [b]) => (a.name < b.name ? -1 : 1))
-      .flatMap(([table, changes]) =>
-        (['remove', 'put'] as const).map((verb) => ({ table, verb, rows: [...changes[verb].values()] })),
-      )
-      .filter(({ rows }) => rows.length > 0);
+    return [...this.changes].sort(([a], [b]) => (a.name < b.name ? -1 : 1)).flatMap(([, changes]) => changes.writes());
   }
 
   private remember(lookup: Lookup<AnyRow>, fresh: Map<string, AnyRow[]>): void {

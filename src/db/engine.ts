@@ -2,10 +2,10 @@ import type { Knex } from 'knex';
 import type { Signals } from './signals.ts';
 import type { AnyRow, ColumnType, Table } from './table.ts';
 
-/** Rows to put into one table, or to remove from it. */
+/** Rows to put into one table, or to remove from it. A row to amend has its key and the columns that change. */
 export interface Write {
   table: Table<AnyRow>;
-  verb: 'put' | 'remove';
+  verb: 'put' | 'amend' | 'remove';
   rows: AnyRow[];
 }
 
@@ -18,7 +18,9 @@ export interface Dialect {
   toJson(column: string, type: ColumnType): string;
   /** A `from` item named `k`, with a `key` and a `value` for each element of a JSON array. */
   elements(parameter: string): string;
-  /** Selects these columns from a JSON array of rows. */
+  /** These columns of the rows, as the JSON that `selectRows` reads. */
+  encodeRows(rows: AnyRow[], names: string[]): string;
+  /** Selects these columns, under the same names. */
   selectRows(parameter: string, columns: [name: string, type: ColumnType][]): string;
 }
 

@@ -4,7 +4,7 @@ import pg from 'pg';
 import { commonKnexConfig, type Dialect, type Engine, type Write } from './engine.ts';
 import { connectTimeoutMs, PostgresLink } from './postgres-link.ts';
 import { channel, listen } from './postgres-listener.ts';
-import { shapeOf, writeStatement } from './statements.ts';
+import { shapeOf, writeParameter, writeStatement } from './statements.ts';
 import { snakeCase } from './table.ts';
 
 const schemaLockId = 0x4353474e;
@@ -20,6 +20,7 @@ const dialect: Dialect = {
   jsonArrayOfRows: 'json_agg',
   toJson: (column) => column,
   elements: (parameter) => `jsonb_array_elements(${parameter}) with ordinality as k(value, key)`,
+  encodeRows: (rows) => JSON.stringify(rows),
   selectRows: (parameter, columns) =>
     `select * from json_to_recordset(${parameter}) as r(${columns.map(([name, type]) => `"${name}" ${sqlTypes[type]}`)})`,
 };
@@ -107,7 +108,7 @@ export function openPostgres(url: string): Engine<pg.Client> {
     run,
     unlessSilent: (answer, extraMs) => link.promptly(answer, extraMs),
     async flush(connection, writes) {
-      const values = writes.map(({ rows }) => JSON.stringify(rows));
+      const values = writes.map((write) => writeParameter(dialect, write));
       await run(connection, flushStatement(writes), values);
     },
     async lockAccounts(connection, accountIds) {

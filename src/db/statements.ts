@@ -42,18 +42,32 @@ export function loadStatement(dialect: Dialect, lookups: Lookup<AnyRow>[]): stri
   return `select ${columns.join(', ')}`;
 }
 
-export function writeStatement(dialect: Dialect, { table, verb }: Write, parameter: string): string {
+function columnsSent({ table, verb }: Write): string[] {
   const { primaryKey, columns, mutable = [] } = table.spec;
+  if (verb === 'put') return Object.keys(columns);
+  return verb === 'amend' ? [...primaryKey, ...mutable] : primaryKey;
+}
+
+export function writeStatement(dialect: Dialect, write: Write, parameter: string): string {
+  const { name: table, primaryKey, mutable = [] } = write.table.spec;
+  const names = columnsSent(write);
+  const sent = dialect.selectRows(parameter, typed(write.table, names));
   const key = primaryKey.map(quoted).join(', ');
-  if (verb === 'remove') {
-    return `delete from ${table.name} where (${key}) in (${dialect.selectRows(parameter, typed(table, primaryKey))})`;
+  if (write.verb === 'remove') return `delete from ${table} where (${key}) in (${sent})`;
+  if (write.verb === 'amend') {
+    const changes = mutable.map((name) => `${quoted(name)} = coalesce(sent."${name}", ${table}.${quoted(name)})`);
+    const matches = primaryKey.map((name) => `${table}.${quoted(name)} = sent."${name}"`);
+    return `update ${table} set ${changes.join(', ')} from (${sent}) as sent where ${matches.join(' and ')}`;
   }
-  const names = Object.keys(columns).map(quoted).join(', ');
-  const insert = `insert into ${table.name} (${names}) ${dialect.selectRows(parameter, typed(table))}`;
+  const insert = `insert into ${table} (${names.map(quoted).join(', ')}) ${sent}`;
   if (mutable.length === 0) return insert;
   const changes = mutable.map((name) => `${quoted(name)} = excluded.${quoted(name)}`).join(', ');
   // SQLite needs the "where" to tell an upsert's "on" from a join's.
   return `${insert} where true on conflict (${key}) do update set ${changes}`;
+}
+
+export function writeParameter(dialect: Dialect, write: Write): string {
+  return dialect.encodeRows(write.rows, columnsSent(write));
 }
 
 export function shapeOf(writes: Write[]): string {

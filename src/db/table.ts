@@ -7,6 +7,8 @@ interface TableSpec<Row> {
   columns: Record<Column<Row>, ColumnType>;
   /** The only columns that a later `put` changes. With none, rows are written once. */
   mutable?: Column<Row>[];
+  /** True where rows are large and often changed, so that a change should send only the columns that differ. */
+  amendable?: boolean;
   /** True where a change needs no audit event, as for a mail's delivery state. */
   housekeeping?: boolean;
 }

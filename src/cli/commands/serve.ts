@@ -96,6 +96,8 @@ export function define(command: Command): void {
   command.action(async () => {
     // On a large machine V8 lets its heap reach four times what is in use, which a flood would turn into 500 MB.
     setFlagsFromString('--heap-growing-percent=25');
+    // A batch outlives a collection now and then. V8 may take its objects for long-lived, and make all later ones so.
+    setFlagsFromString('--no-allocation-site-pretenuring');
     const server = createHttpServer();
     await serveOn(server).finally(() => server.close());
   });
