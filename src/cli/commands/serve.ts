@@ -4,7 +4,7 @@ import type { Server } from 'node:http';
 import { pathToFileURL } from 'node:url';
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
-import { destination, pino, stdTimeFunctions } from 'pino';
+import { type DestinationStream, destination, pino, stdTimeFunctions } from 'pino';
 import { createApp, startApp } from '../../app.ts';
 import { setupLink, setupLinkMinutes } from '../../console/setup-link.ts';
 import { createHttpServer, listen } from '../../http/server.ts';
@@ -19,6 +19,13 @@ import { watchMail } from '../watch-mail.ts';
 
 // Each write is a trip to another thread, so lines share one. A reader that stalls loses lines and costs no more memory.
 const bufferedLog = { sync: false, minLength: 12 * 1024, periodicFlush: 50, maxLength: 16 * 1024 * 1024 };
+
+function logStream(): DestinationStream {
+  if (process.stdout.isTTY) return destination({ sync: true });
+  // Given text, the stream copies all that it holds again for each line.
+  const stream = destination({ contentMode: 'buffer', ...bufferedLog });
+  return { write: (line) => stream.write(Buffer.from(line) as never) };
+}
 
 const listenFaults: Record<string, string> = {
   EADDRINUSE: 'is in use. Stop what is using it, or choose another with PORT',
@@ -67,10 +74,7 @@ function announceMail({ config, log }: Services): FSWatcher | undefined {
 /** The log is JSON on stdout. What is meant for a person, the set-up link above all, goes to stderr. */
 async function serveOn(server: Server): Promise<void> {
   const config = await configFor(server);
-  const log = pino(
-    { level: config.logLevel, base: null, timestamp: stdTimeFunctions.isoTime },
-    destination(process.stdout.isTTY ? { sync: true } : bufferedLog),
-  );
+  const log = pino({ level: config.logLevel, base: null, timestamp: stdTimeFunctions.isoTime }, logStream());
   const services = await openServices(config, log);
   const stopped = once(stopSignal(), 'abort');
   const mail = announceMail(services);
