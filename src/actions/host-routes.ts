@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
-import { agentById } from '../accounts/store.ts';
+import { agentById, personById } from '../accounts/store.ts';
 import { approvalById } from '../approvals/store.ts';
 import { approvalView } from '../approvals/view.ts';
 import type { Books } from '../db/books.ts';
 import type { Decide, Hints } from '../db/decide-batch.ts';
-import { disconnection, type Route, route } from '../http/route.ts';
+import { disconnection, Lazy, type Route, route } from '../http/route.ts';
 import type { Caller } from '../kernel/origin.ts';
 import { Refusal } from '../kernel/refusal.ts';
 import { approval, hostDecision } from '../schemas/approvals.ts';
@@ -41,7 +41,11 @@ function buttonHints(approvalId: string): Hints {
     wants: [want],
     thenWants(books) {
       const found = books.loaded(want);
-      return found?.conversationId ? [conversationById.of(found.conversationId), agentById.of(found.agentId)] : [];
+      if (!found?.conversationId) return [];
+      const conversationWant = conversationById.of(found.conversationId);
+      if (!books.has(conversationWant)) return [conversationWant, agentById.of(found.agentId)];
+      const conversation = books.loaded(conversationWant);
+      return conversation ? [agentById.of(found.agentId), personById.of(conversation.principalId)] : [];
     },
   };
 }
@@ -68,7 +72,9 @@ export function hostRoutes(services: Services): Route[] {
           caller,
           async (books) => {
             const decided = await pressButton(books, keyring, caller, params.id, body);
-            return decided instanceof Refusal ? decided : approvalView(decided, config.publicUrl, books.now);
+            return decided instanceof Refusal
+              ? decided
+              : new Lazy(() => approvalView(decided, config.publicUrl, books.now));
           },
           buttonHints(params.id),
         ),

@@ -1,22 +1,19 @@
 import { Refusal } from '../kernel/refusal.ts';
 import type { Instant } from '../kernel/time.ts';
 import type { Approval } from './store.ts';
-import { approvalView } from './view.ts';
+import { approvalUrl, approvalView } from './view.ts';
 
 /** For an open approval. */
 export function refuseUntilApproved(approval: Approval, publicUrl: string, now: Instant): Refusal {
-  const view = approvalView(approval, publicUrl, now);
-  const evidence = { approvalId: approval.id, approvalUrl: view.approvalUrl, approval: view };
-  return approval.status === 'approved'
-    ? new Refusal('approval_required', 'A person has approved this. Send the same request again with the approvalId.', {
-        ...evidence,
-        next: 'resume',
-      })
-    : new Refusal(
-        'approval_required',
-        'A person has been asked. Wait for their decision, then send the same request again with the approvalId.',
-        evidence,
-      );
+  const evidence = { approvalId: approval.id, approvalUrl: approvalUrl(publicUrl, approval.id) };
+  const describe = (): object => ({ approval: approvalView(approval, publicUrl, now) });
+  if (approval.status === 'approved') {
+    const detail = 'A person has approved this. Send the same request again with the approvalId.';
+    return new Refusal('approval_required', detail, { ...evidence, next: 'resume' }, describe);
+  }
+  const detail =
+    'A person has been asked. Wait for their decision, then send the same request again with the approvalId.';
+  return new Refusal('approval_required', detail, evidence, describe);
 }
 
 export function refuseRejected({ id, reason }: Approval): Refusal {

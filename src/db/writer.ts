@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Origin } from '../kernel/origin.ts';
 import { type Refusal, Unavailable } from '../kernel/refusal.ts';
 import { Batch } from './batch.ts';
@@ -18,11 +19,18 @@ interface Job extends Request {
 
 const batchLimit = { requests: 1024, lines: 8000 };
 const queueLimit = { requests: 2048, lines: 100_000 };
+const gatherLimit = { turns: 8, requests: 256 };
 // Made once, since a stack trace for each would be most of the cost of shedding a flood.
 const queueIsFull = new Unavailable('Too many requests are waiting.');
 
 /** For a request that uses `books.bulk`: no other is decided after it in its batch. */
 export const endsBatch: Hints = { lines: batchLimit.lines };
+
+/** Runs once the commit has been sent, when this thread would otherwise be idle. */
+async function prepareReplies(jobs: Job[], results: unknown[]): Promise<void> {
+  await nextTurn();
+  for (const [position, { origin }] of jobs.entries()) origin.prepareReply?.(results[position]);
+}
 
 /**
  * Every change goes through here: lock, read the clock, load, decide, flush, commit, wake. Requests that wait share
@@ -66,7 +74,7 @@ export class Writer {
       let jobs: Job[] | undefined;
       try {
         // The batch is chosen once the transaction has begun, so that it takes in whatever arrived meanwhile.
-        await this.commit(() => (jobs = this.takeBatch()));
+        await this.commit(async () => (jobs = await this.gatherBatch()));
       } catch (error) {
         await this.recover(jobs, error);
       }
@@ -74,7 +82,16 @@ export class Writer {
     this.draining = undefined;
   }
 
-  private takeBatch(): Job[] {
+  /** Takes in a burst that is still arriving. It waits for no timer, and not at all for a lone request. */
+  private async gatherBatch(): Promise<Job[]> {
+    const { queue } = this;
+    for (let turn = 0, seen = 1; turn < gatherLimit.turns && queue.length > seen; turn++) {
+      seen = queue.length;
+      if (seen >= gatherLimit.requests) break;
+      // The first ends this turn of the event loop. Sockets are read again only in the next.
+      if (turn === 0) await nextTurn();
+      await nextTurn();
+    }
     let count = 0;
     for (let lines = 0; count < Math.min(this.queue.length, batchLimit.requests) && lines < batchLimit.lines; count++) {
       lines += (this.queue[count] as Job).lines;
@@ -96,17 +113,19 @@ export class Writer {
       jobs[0]?.reject(error);
     } else {
       // One faulty request must not fail its neighbours. Nothing was committed, so each can run again alone.
-      for (const job of jobs) await this.commit(() => [job]).catch(job.reject);
+      for (const job of jobs) await this.commit(async () => [job]).catch(job.reject);
     }
   }
 
-  private async commit(chooseJobs: () => Job[]): Promise<void> {
+  private async commit(chooseJobs: () => Promise<Job[]>): Promise<void> {
     const { jobs, results, topics } = await this.parts.db.transaction(async (session) => {
-      const jobs = chooseJobs();
+      const jobs = await chooseJobs();
       await session.lockAccounts([...new Set(jobs.map((job) => job.origin.accountId))]);
       const batch = new Batch(session);
       const results = await decideBatch(this.parts, batch, jobs);
       await session.announce([...batch.topics]);
+      // A fault here is met again, and reported, when the reply is made after the commit.
+      prepareReplies(jobs, results).catch(() => {});
       return { jobs, results, topics: batch.topics };
     });
     for (const [position, job] of jobs.entries()) job.resolve(results[position]);

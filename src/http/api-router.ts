@@ -5,7 +5,8 @@ import { sizes } from '../kernel/sizes.ts';
 import { validate } from '../kernel/validate.ts';
 import { readJson } from './body.ts';
 import type { Door } from './door.ts';
-import { sendProblem } from './problem.ts';
+import { type JsonReply, jsonReply, sendReply } from './json-reply.ts';
+import { problemReply, sendProblem } from './problem.ts';
 import { Reply, type Route } from './route.ts';
 
 const noQuery = z.strictObject({});
@@ -27,28 +28,38 @@ async function readInput(route: Route, ctx: RouterContext): Promise<Input | Refu
   return body instanceof Refusal ? body : { params, query, body };
 }
 
-async function answer(route: Route, door: Door, ctx: RouterContext): Promise<unknown> {
+/** Remembers its last answer, so a reply that the writer has had prepared is not encoded again. */
+function encoderFor(route: Route, correlationId: string): (result: unknown) => JsonReply {
+  let last: { result: unknown; reply: JsonReply } | undefined;
+  function encode(result: unknown): JsonReply {
+    if (result instanceof Refusal) return problemReply(result, correlationId);
+    return result instanceof Reply
+      ? jsonReply(result.status, result.body)
+      : jsonReply(route.statuses?.[0] ?? 200, result);
+  }
+  return (result) => {
+    if (!last || last.result !== result) last = { result, reply: encode(result) };
+    return last.reply;
+  };
+}
+
+async function answer(route: Route, door: Door, ctx: RouterContext): Promise<void> {
+  ctx.state.route = route.path;
   const caller = route.roles === 'public' ? undefined : await door(ctx, route.roles, route.keyCheckedByWriter);
-  if (caller instanceof Refusal) return caller;
+  if (caller instanceof Refusal) return sendProblem(ctx, caller);
   const input = await readInput(route, ctx);
-  if (input instanceof Refusal) return caller && route.onMalformed ? route.onMalformed(caller, input) : input;
-  return route.handle({ caller, params: input.params, query: input.query, body: input.body, ctx });
+  if (input instanceof Refusal)
+    return sendProblem(ctx, caller && route.onMalformed ? await route.onMalformed(caller, input) : input);
+
+  const encode = encoderFor(route, ctx.state.correlationId);
+  if (caller && route.keyCheckedByWriter) caller.prepareReply = encode;
+  const result = await route.handle({ caller, params: input.params, query: input.query, body: input.body, ctx });
+  if (result !== undefined) sendReply(ctx, encode(result));
 }
 
 function routerOf(routes: Route[], door: Door): Router {
   const router = new Router({ sensitive: true });
-  for (const route of routes) {
-    const usualStatus = route.statuses?.[0] ?? 200;
-    router[route.method](route.path, async (ctx) => {
-      ctx.state.route = route.path;
-      const result = await answer(route, door, ctx);
-      if (result instanceof Refusal) return sendProblem(ctx, result);
-      if (result === undefined) return;
-      ctx.status = result instanceof Reply ? result.status : usualStatus;
-      ctx.set('Content-Type', 'application/json; charset=utf-8');
-      ctx.body = JSON.stringify(result instanceof Reply ? result.body : result);
-    });
-  }
+  for (const route of routes) router[route.method](route.path, (ctx) => answer(route, door, ctx));
   return router;
 }
 

@@ -17,6 +17,15 @@ function tooLarge(limit: number): Refusal {
   return invalidField('', `The body may be ${limit.toLocaleString('en-US')} bytes at most.`, 'too_large');
 }
 
+/** Measures a piece of a body, and charges for the memory that it will take up. */
+function refusePiece(request: IncomingMessage, piece: Buffer, gauge?: JsonGauge): Refusal | Unavailable | undefined {
+  const partsBefore = gauge?.parts ?? 0;
+  const refusal = gauge?.add(piece);
+  if (refusal) return refusal;
+  const memory = piece.length * memoryPerByte + ((gauge?.parts ?? 0) - partsBefore) * memoryPerJsonPart;
+  if (!chargeBody(request, memory)) return new Unavailable('Too many large requests are under way.');
+}
+
 /** Refuses a body as soon as it proves too large or too slow. Throws `Unavailable` when memory is short. */
 export function readBytes(request: IncomingMessage, limit: number, gauge?: JsonGauge): Promise<Buffer | Refusal> {
   const declared = Number(request.headers['content-length']);
@@ -25,6 +34,15 @@ export function readBytes(request: IncomingMessage, limit: number, gauge?: JsonG
   if (request.destroyed) return Promise.resolve(cutShort());
 
   return new Promise((resolve, reject) => {
+    const settle = (result: Buffer | Refusal | Unavailable): void =>
+      result instanceof Unavailable ? reject(result) : resolve(result);
+    // Most bodies arrive with their headers, and need no listener or timer.
+    if (declared > 0 && request.readableLength === declared) {
+      const body: Buffer = request.read();
+      request.resume();
+      return settle(refusePiece(request, body, gauge) ?? body);
+    }
+
     const chunks: Buffer[] = [];
     // Joining the chunks of a large upload would hold it twice. Memory is not taken up until it is written to.
     const whole = declared > sizes.jsonBodyBytes ? Buffer.allocUnsafe(declared) : undefined;
@@ -36,17 +54,14 @@ export function readBytes(request: IncomingMessage, limit: number, gauge?: JsonG
     function finish(result: Buffer | Refusal | Unavailable): void {
       clearTimeout(timer);
       request.off('data', onData).off('end', onEnd).off('close', onClose);
-      if (result instanceof Unavailable) reject(result);
-      else resolve(result);
+      settle(result);
     }
 
     function onData(chunk: Buffer): void {
       size += chunk.length;
-      const partsBefore = gauge?.parts ?? 0;
-      const refusal = size > limit ? tooLarge(limit) : gauge?.add(chunk);
-      const memory = chunk.length * memoryPerByte + ((gauge?.parts ?? 0) - partsBefore) * memoryPerJsonPart;
-      if (refusal || !chargeBody(request, memory)) {
-        finish(refusal ?? new Unavailable('Too many large requests are under way.'));
+      const refusal = size > limit ? tooLarge(limit) : refusePiece(request, chunk, gauge);
+      if (refusal) {
+        finish(refusal);
         return;
       }
       if (whole) chunk.copy(whole, size - chunk.length);

@@ -1,10 +1,13 @@
-import type { Middleware } from 'koa';
+import type { Context, Middleware } from 'koa';
 import type { Logger } from 'pino';
 import { newId } from '../kernel/ids.ts';
 import { Refusal, Unavailable } from '../kernel/refusal.ts';
 import { releaseBody } from './body-budget.ts';
 import { clientAddress } from './client-address.ts';
+import type { JsonReply } from './json-reply.ts';
 import { sendProblem } from './problem.ts';
+
+const correlationHeader = 'X-Correlation-Id';
 
 export interface EnvelopeSettings {
   publicUrl: string;
@@ -40,14 +43,26 @@ export function envelope(
   log: Logger,
   observers: ((exchange: Exchange) => void)[],
 ): Middleware {
-  const safeHeaders = new Map([
+  const safeHeaders: [string, string][] = [
     ['Cache-Control', 'no-store'],
     ['Content-Security-Policy', "default-src 'none'; frame-ancestors 'none'"],
     // "no-referrer" would make browsers send "Origin: null" with a form.
     ['Referrer-Policy', 'same-origin'],
     ['X-Content-Type-Options', 'nosniff'],
-  ]);
-  if (publicUrl.startsWith('https:')) safeHeaders.set('Strict-Transport-Security', 'max-age=31536000');
+  ];
+  if (publicUrl.startsWith('https:')) safeHeaders.push(['Strict-Transport-Security', 'max-age=31536000']);
+  const safeNamesAndValues = safeHeaders.flat();
+
+  function finish(ctx: Context, correlationId: string, reply: JsonReply | undefined): void {
+    if (reply) {
+      ctx.respond = false;
+      const headers = [...safeNamesAndValues, correlationHeader, correlationId, ...reply.headers];
+      ctx.res.writeHead(reply.status, headers).end(reply.bytes);
+    } else {
+      for (const [name, value] of safeHeaders) if (!ctx.res.hasHeader(name)) ctx.set(name, value);
+      ctx.set(correlationHeader, correlationId);
+    }
+  }
 
   return async (ctx, next) => {
     const started = performance.now();
@@ -55,7 +70,6 @@ export function envelope(
     const { state } = ctx;
     state.correlationId = correlationId;
     state.address = clientAddress(ctx.req, trustedProxies);
-    ctx.res.setHeaders(safeHeaders).setHeader('X-Correlation-Id', correlationId);
     try {
       await next();
     } catch (error) {
@@ -63,6 +77,7 @@ export function envelope(
     }
     releaseBody(ctx.req);
     const { route = ctx.routerPath, code, accountId, actor } = state;
+    finish(ctx, correlationId, state.reply);
     const ms = Math.round((performance.now() - started) * 10) / 10;
     const exchange: Exchange = {
       method: ctx.method,

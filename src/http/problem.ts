@@ -1,8 +1,9 @@
 import type { Context } from 'koa';
 import { type Refusal, refusals } from '../kernel/refusal.ts';
 import type { Problem } from '../schemas/common.ts';
+import { type JsonReply, jsonReply, sendReply } from './json-reply.ts';
 
-export function toProblem({ code, detail, evidence }: Refusal, correlationId: string): Problem {
+export function toProblem({ code, detail, evidence, describe }: Refusal, correlationId: string): Problem {
   const { status, next, title } = refusals[code];
   return {
     type: `urn:countersign:problem:${code}`,
@@ -14,15 +15,18 @@ export function toProblem({ code, detail, evidence }: Refusal, correlationId: st
     retryable: next === 'retry',
     next,
     ...evidence,
+    ...describe?.(),
   };
 }
 
+export function problemReply(refusal: Refusal, correlationId: string): JsonReply {
+  const problem = toProblem(refusal, correlationId);
+  const reply = jsonReply(problem.status, problem, 'application/problem+json', problem.code);
+  if (problem.retryable) reply.headers.push('Retry-After', '1');
+  if (problem.code === 'unauthorized') reply.headers.push('WWW-Authenticate', 'Bearer');
+  return reply;
+}
+
 export function sendProblem(ctx: Context, refusal: Refusal): void {
-  const problem = toProblem(refusal, ctx.state.correlationId);
-  ctx.state.code = problem.code;
-  ctx.status = problem.status;
-  if (problem.retryable) ctx.set('Retry-After', '1');
-  if (problem.code === 'unauthorized') ctx.set('WWW-Authenticate', 'Bearer');
-  ctx.set('Content-Type', 'application/problem+json');
-  ctx.body = JSON.stringify(problem);
+  sendReply(ctx, problemReply(refusal, ctx.state.correlationId));
 }

@@ -11,6 +11,11 @@ export class Reply<Body> {
   ) {}
 }
 
+/** A body that is made only as it is encoded, which a busy route does while its commit is syncing. */
+export class Lazy<Body> {
+  constructor(readonly toJSON: () => Body) {}
+}
+
 export interface Call<Params, Query, Body, Roles> {
   caller: Roles extends 'public' ? undefined : Caller;
   params: Params;
@@ -20,7 +25,7 @@ export interface Call<Params, Query, Body, Roles> {
 }
 
 /** `undefined` means that the handler has set `ctx.body` itself, as for a stream. */
-type Answer<Body> = Body | Reply<Body> | Refusal | undefined;
+type Answer<Body> = Body | Lazy<Body> | Reply<Body> | Refusal | undefined;
 
 interface Declaration<Params, Query, Body, Response, Roles> {
   /** The OpenAPI operation id. */

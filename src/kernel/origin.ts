@@ -10,6 +10,8 @@ export interface Origin {
   correlationId: string;
   /** Set when a key made the call. The writer checks under the lock that it is not revoked. */
   keyId?: string;
+  /** Shown the result while its commit is syncing. The commit may yet fail, so this must send nothing. */
+  prepareReply?(result: unknown): void;
 }
 
 /** An origin that came over HTTP with a key. For the `agent` role, `actor` is the agent's id. */

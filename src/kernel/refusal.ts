@@ -45,6 +45,8 @@ export class Refusal {
     readonly detail: string,
     /** Further members of the problem document. */
     readonly evidence: { next?: NextMove; [member: string]: unknown } = {},
+    /** Members that are costly to make, and so are made only with the document. */
+    readonly describe?: () => object,
   ) {}
 
   get errors(): FieldError[] {
