@@ -41,13 +41,16 @@ interface Turn {
 // which a flood makes long, so a large batch has larger groups and not more of them.
 const grouping = { leastRequests: 16, mostGroups: 4 };
 
-async function loadTurns({ admission, clock }: BatchParts, batch: Batch, requests: Request[]): Promise<Turn[]> {
+export function loadWants({ admission }: BatchParts, batch: Batch, requests: Request[]): Promise<void> {
   const wants: Want[] = [];
   for (const { origin, hints } of requests) {
     wants.push(logHeadOf.of(origin.accountId), ...admission.wants(origin), ...(hints.wants ?? []));
   }
-  await batch.load(wants);
+  return batch.load(wants);
+}
 
+/** Reads the clock, which must come after the last request has joined, and loads what depends on it. */
+async function openTurns({ clock }: BatchParts, batch: Batch, requests: Request[]): Promise<Turn[]> {
   const now = clock.now();
   const accounts = new Map<string, AccountTurn>();
   const turns = requests.map((request) => {
@@ -81,9 +84,9 @@ function extendLog({ appendEvents }: BatchParts, batch: Batch, account: AccountT
   batch.write('put', logHeads, account.head);
 }
 
-/** Loads, decides and writes, in a transaction that holds the accounts' locks. Gives each request's result. */
+/** Decides and writes, after `loadWants`, in a transaction that holds the accounts' locks. Gives each result. */
 export async function decideBatch(parts: BatchParts, batch: Batch, requests: Request[]): Promise<unknown[]> {
-  const turns = await loadTurns(parts, batch, requests);
+  const turns = await openTurns(parts, batch, requests);
   const groupSize = Math.max(grouping.leastRequests, Math.ceil(turns.length / grouping.mostGroups));
   const results: unknown[] = [];
   try {
@@ -102,6 +105,7 @@ export async function decideBatch(parts: BatchParts, batch: Batch, requests: Req
 
 /** Decides one request and writes nothing. */
 export async function decideOnly(parts: BatchParts, batch: Batch, request: Request): Promise<unknown> {
-  const [turn] = await loadTurns(parts, batch, [request]);
+  await loadWants(parts, batch, [request]);
+  const [turn] = await openTurns(parts, batch, [request]);
   return decideTurn(parts, turn as Turn);
 }

@@ -3,7 +3,15 @@ import type { Origin } from '../kernel/origin.ts';
 import { type Refusal, Unavailable } from '../kernel/refusal.ts';
 import { Batch } from './batch.ts';
 import type { Database } from './database.ts';
-import { type BatchParts, type Decide, decideBatch, decideOnly, type Hints, type Request } from './decide-batch.ts';
+import {
+  type BatchParts,
+  type Decide,
+  decideBatch,
+  decideOnly,
+  type Hints,
+  loadWants,
+  type Request,
+} from './decide-batch.ts';
 import type { Signals } from './signals.ts';
 
 interface WriterParts extends BatchParts {
@@ -17,9 +25,8 @@ interface Job extends Request {
   reject(error: unknown): void;
 }
 
-const batchLimit = { requests: 1024, lines: 8000 };
+const batchLimit = { requests: 1024, lines: 8000, waves: 5 };
 const queueLimit = { requests: 2048, lines: 100_000 };
-const gatherLimit = { turns: 8, requests: 256 };
 // Made once, since a stack trace for each would be most of the cost of shedding a flood.
 const queueIsFull = new Unavailable('Too many requests are waiting.');
 
@@ -33,7 +40,7 @@ async function prepareReplies(jobs: Job[], results: unknown[]): Promise<void> {
 }
 
 /**
- * Every change goes through here: lock, read the clock, load, decide, flush, commit, wake. Requests that wait share
+ * Every change goes through here: lock, load, read the clock, decide, flush, commit, wake. Requests that wait share
  * one transaction, and so one sync to disk. Nobody is answered before the commit.
  */
 export class Writer {
@@ -71,32 +78,25 @@ export class Writer {
 
   private async drain(): Promise<void> {
     while (this.queue.length > 0) {
-      let jobs: Job[] | undefined;
-      try {
-        // The batch is chosen once the transaction has begun, so that it takes in whatever arrived meanwhile.
-        await this.commit(async () => (jobs = await this.gatherBatch()));
-      } catch (error) {
-        await this.recover(jobs, error);
-      }
+      const jobs: Job[] = [];
+      await this.commit(jobs, batchLimit.waves).catch((error) => this.recover(jobs, error));
     }
     this.draining = undefined;
   }
 
-  /** Takes in a burst that is still arriving. It waits for no timer, and not at all for a lone request. */
-  private async gatherBatch(): Promise<Job[]> {
-    const { queue } = this;
-    for (let turn = 0, seen = 1; turn < gatherLimit.turns && queue.length > seen; turn++) {
-      seen = queue.length;
-      if (seen >= gatherLimit.requests) break;
-      // The first ends this turn of the event loop. Sockets are read again only in the next.
-      if (turn === 0) await nextTurn();
-      await nextTurn();
-    }
+  /** Moves waiting requests into the batch, in order, until it is full or one is for none of the given accounts. */
+  private fill(jobs: Job[], accountIds?: Set<string>): Job[] {
+    let lines = jobs.reduce((sum, job) => sum + job.lines, 0);
     let count = 0;
-    for (let lines = 0; count < Math.min(this.queue.length, batchLimit.requests) && lines < batchLimit.lines; count++) {
-      lines += (this.queue[count] as Job).lines;
+    for (const job of this.queue) {
+      const isFull = jobs.length + count >= batchLimit.requests || lines >= batchLimit.lines;
+      if (isFull || (accountIds && !accountIds.has(job.origin.accountId))) break;
+      lines += job.lines;
+      count++;
     }
-    return this.take(count);
+    const joined = this.take(count);
+    jobs.push(...joined);
+    return joined;
   }
 
   private take(count: number): Job[] {
@@ -105,7 +105,7 @@ export class Writer {
     return jobs;
   }
 
-  private async recover(jobs: Job[] = [], error: unknown): Promise<void> {
+  private async recover(jobs: Job[], error: unknown): Promise<void> {
     if (jobs.length === 0 || error instanceof Unavailable) {
       // The rest of the queue would only wait, batch after batch, to fail the same way.
       for (const job of [...jobs, ...this.take(this.queue.length)]) job.reject(error);
@@ -113,20 +113,27 @@ export class Writer {
       jobs[0]?.reject(error);
     } else {
       // One faulty request must not fail its neighbours. Nothing was committed, so each can run again alone.
-      for (const job of jobs) await this.commit(async () => [job]).catch(job.reject);
+      for (const job of jobs) await this.commit([job], 0).catch(job.reject);
     }
   }
 
-  private async commit(chooseJobs: () => Promise<Job[]>): Promise<void> {
-    const { jobs, results, topics } = await this.parts.db.transaction(async (session) => {
-      const jobs = await chooseJobs();
-      await session.lockAccounts([...new Set(jobs.map((job) => job.origin.accountId))]);
+  /** Waiting requests join `jobs` in up to this many waves: once the transaction has begun, then after each load. */
+  private async commit(jobs: Job[], waves: number): Promise<void> {
+    const { results, topics } = await this.parts.db.transaction(async (session) => {
+      if (waves > 0) this.fill(jobs);
+      const accountIds = new Set(jobs.map((job) => job.origin.accountId));
+      await session.lockAccounts([...accountIds]);
       const batch = new Batch(session);
+      for (let wave = jobs, count = 1; wave.length > 0; count++) {
+        await loadWants(this.parts, batch, wave);
+        // To lock another account now, out of order, could deadlock with another node.
+        wave = count < waves ? this.fill(jobs, accountIds) : [];
+      }
       const results = await decideBatch(this.parts, batch, jobs);
       await session.announce([...batch.topics]);
       // A fault here is met again, and reported, when the reply is made after the commit.
       prepareReplies(jobs, results).catch(() => {});
-      return { jobs, results, topics: batch.topics };
+      return { results, topics: batch.topics };
     });
     for (const [position, job] of jobs.entries()) job.resolve(results[position]);
     this.parts.signals.wake(topics);

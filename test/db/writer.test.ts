@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import t from 'tap';
 import { accountOf, accounts } from '../../src/accounts/store.ts';
 import { newOrigin } from '../../src/kernel/origin.ts';
@@ -30,6 +31,48 @@ t.test('waiting requests share a commit across accounts, and each log stays gapl
     );
     t.equal(await account.balance(), 100);
   }
+});
+
+/** Calls `act` once, in place of the next statement that matches. */
+function intercept({ db: { engine } }, pattern, act) {
+  const { run } = engine;
+  engine.run = (connection, sql, parameters) => {
+    if (!pattern.test(sql)) return run(connection, sql, parameters);
+    engine.run = run;
+    return act(() => run(connection, sql, parameters));
+  };
+}
+
+t.test(
+  'a request joins a batch that is loading if its account is locked, and is decided in its own time',
+  async (t) => {
+    const world = await startWorld(t);
+    const other = await addAccount(world);
+    const { services, clock } = world;
+    const batches = [];
+    services.writer.onCommit = (requests) => batches.push(requests);
+    const readClock = ({ accountId }) => services.writer.run(newOrigin(accountId, 'cli'), (books) => books.now);
+
+    let latecomers = [];
+    intercept(services, /from log_heads/, (run) => {
+      clock.set('2099-01-01T00:00:00.000Z');
+      latecomers = [world, other, world].map(readClock);
+      return run();
+    });
+    await readClock(world);
+    t.strictSame(await Promise.all(latecomers), Array(3).fill('2099-01-01T00:00:00.000Z'));
+    t.strictSame(batches, [2, 2]);
+  },
+);
+
+t.test('promise 8, a reply that was made ready during a commit is not sent if the commit fails', async (t) => {
+  const { agent, admin, services, balance } = await startWorld(t);
+  intercept(services, /^commit$/, async () => {
+    await setTimeout(50);
+    throw new Error('The disk is full');
+  });
+  t.match(await agent.order(pens(1)), { status: 503, code: 'unavailable' });
+  t.strictSame([await balance(), (await admin.get('/v1/orders')).body.data], [100_000, []]);
 });
 
 t.test('a request that throws, breaks a constraint or forgets its event fails alone and leaves nothing', async (t) => {
