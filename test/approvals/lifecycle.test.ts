@@ -239,3 +239,18 @@ t.test("the agent's text stays text in the prompt, which holds no recipient or a
   t.notMatch(html.replace(/<code>.*?<\/code>/g, ''), /Approve\]|\$1\.00/);
   t.notMatch(summary + promptMarkdown, /Loading bay|shop@|\u202e/);
 });
+
+t.test('a wait of over 50 seconds counts as 50', async (t) => {
+  const { agent, services } = await startWorld(t);
+  const { approvalId } = (await agent.order(pens(10))).body;
+  const timeouts = [];
+  services.signals.watch = () => ({
+    async changed(timeoutMs) {
+      timeouts.push(Math.ceil(timeoutMs / 10_000) * 10);
+      return false;
+    },
+    [Symbol.dispose]() {},
+  });
+  for (const wait of [20, 3000]) await agent.get(`/v1/approvals/${approvalId}?wait=${wait}`);
+  t.strictSame(timeouts, [20, 50]);
+});
