@@ -6,6 +6,7 @@ export interface Options {
   seconds: number;
   history: number[];
   historyDir?: string;
+  invoices?: string;
   catalogRows: number;
   waiting: number;
   baseline?: string;
@@ -24,6 +25,7 @@ export function parseOptions(rowNames: string[], headlineNames: string[]): Optio
     .option('--seconds <seconds>', 'the length of a turn', positive, 2)
     .option('--history <sizes>', 'comma-separated counts of stored orders and decisions', listOf(count), [100_000])
     .option('--history-dir <folder>', 'keep seeded histories here, and reuse those that are there')
+    .option('--invoices <file>', 'real invoice lines to fill baskets with, as CSV in the Online Retail layout')
     .option('--catalog-rows <count>', 'rows in the imported price list', count, 100_000)
     .option('--waiting <count>', 'agents that are waiting while one is woken', count, 1000)
     .option('--baseline <url or path>', 'a running baseline, or a script to run as `node SCRIPT PORT DATABASE_FILE`')

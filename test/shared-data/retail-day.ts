@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { parse } from 'csv-parse/sync';
 import { ok } from '../support/api.ts';
+import { invoiceLines } from './invoices.ts';
 import { serveProduct } from './served-product.ts';
 
 const expected = {
@@ -19,14 +18,9 @@ const mailWaitMs = 30_000;
 
 function ordersIn(file: string) {
   const invoices = new Map<string, any[]>();
-  for (const row of parse<any>(readFileSync(file), { columns: true, bom: true })) {
-    const lines = invoices.get(row.InvoiceNo) ?? [];
-    invoices.set(row.InvoiceNo, lines);
-    lines.push({
-      description: row.Description.trim() || row.StockCode,
-      unitPriceMinor: Math.round(Number(row.UnitPrice) * 100),
-      quantity: Number(row.Quantity),
-    });
+  for (const { invoice, description, unitPriceMinor, quantity } of invoiceLines(file)) {
+    if (!invoices.has(invoice)) invoices.set(invoice, []);
+    invoices.get(invoice).push({ description, unitPriceMinor, quantity });
   }
   return [...invoices].map(([invoice, items]) => ({
     reference: `invoice-${invoice}`,
