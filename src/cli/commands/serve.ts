@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import type { FSWatcher } from 'node:fs';
 import type { Server } from 'node:http';
 import { pathToFileURL } from 'node:url';
-import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { type DestinationStream, destination, pino, stdTimeFunctions } from 'pino';
 import { createApp, startApp } from '../../app.ts';
@@ -15,6 +14,7 @@ import type { Services } from '../../services.ts';
 import { environment, readConfig } from '../config.ts';
 import { commandLine } from '../output.ts';
 import { stopSignal } from '../stop-signal.ts';
+import { tuneHeap } from '../tune-heap.ts';
 import { watchMail } from '../watch-mail.ts';
 
 // Each write is a trip to another thread, so lines share one. A reader that stalls loses lines and costs no more memory.
@@ -98,10 +98,7 @@ export function define(command: Command): void {
     `\nIt takes its settings from these variables, and needs none:\n${variables.join('\n')}`,
   );
   command.action(async () => {
-    // On a large machine V8 lets its heap reach four times what is in use, which a flood would turn into 500 MB.
-    setFlagsFromString('--heap-growing-percent=25');
-    // A batch outlives a collection now and then. V8 may take its objects for long-lived, and make all later ones so.
-    setFlagsFromString('--no-allocation-site-pretenuring');
+    tuneHeap();
     const server = createHttpServer();
     await serveOn(server).finally(() => server.close());
   });
