@@ -1,5 +1,5 @@
 import { Readable } from 'node:stream';
-import { agentById, personById } from '../accounts/store.ts';
+import { agentById } from '../accounts/store.ts';
 import { approvalById } from '../approvals/store.ts';
 import { approvalView } from '../approvals/view.ts';
 import type { Books } from '../db/books.ts';
@@ -41,11 +41,7 @@ function buttonHints(approvalId: string): Hints {
     wants: [want],
     thenWants(books) {
       const found = books.loaded(want);
-      if (!found?.conversationId) return [];
-      const conversationWant = conversationById.of(found.conversationId);
-      if (!books.has(conversationWant)) return [conversationWant, agentById.of(found.agentId)];
-      const conversation = books.loaded(conversationWant);
-      return conversation ? [agentById.of(found.agentId), personById.of(conversation.principalId)] : [];
+      return found?.conversationId ? [conversationById.of(found.conversationId), agentById.of(found.agentId)] : [];
     },
   };
 }

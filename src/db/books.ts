@@ -44,10 +44,6 @@ export class Books {
     return this.batch.load(wants);
   }
 
-  has(want: Want): boolean {
-    return this.batch.peek(want) !== undefined;
-  }
-
   loaded<Row>(want: Want<Row>): Row | undefined {
     const rows = this.batch.peek(want);
     if (!rows) throw new Error(`A row of ${want.lookup.table.name} was read before it was loaded`);
