@@ -10,8 +10,13 @@ export function digestOf(value: unknown): string {
   return hash('sha256', canonicalJson(value));
 }
 
+function isSameJson(a: unknown, b: unknown): boolean {
+  // A repeat seldom reorders its members, and the canonical form takes many times the memory.
+  return JSON.stringify(a) === JSON.stringify(b) || canonicalJson(a) === canonicalJson(b);
+}
+
 /** The names of the members whose values differ. */
 export function differingFields<Fields extends object>(a: Fields, b: Fields): string[] {
   const names = Object.keys(a) as (keyof Fields & string)[];
-  return names.filter((name) => canonicalJson(a[name]) !== canonicalJson(b[name]));
+  return names.filter((name) => !isSameJson(a[name], b[name]));
 }
