@@ -51,7 +51,9 @@ export class Books {
   }
 
   async one<Row>(want: Want<Row>): Promise<Row | undefined> {
-    if (!this.batch.peek(want)) await this.batch.load([want]);
+    const rows = this.batch.peek(want);
+    if (rows) return rows[0];
+    await this.batch.load([want]);
     return this.loaded(want);
   }
 
