@@ -118,11 +118,12 @@ function openPool(filename: string, connections: number, pragmas: string): Knex 
 export function openSqlite(filename: string): Engine<Connection> {
   // SQLite would create the file readable by everyone. Closing one that is in use would drop this process's locks.
   if (!existsSync(filename)) closeSync(openSync(filename, 'a', 0o600));
+  // The page cache is small, since the system holds the file anyway and a larger one measures slower.
   const writers = openPool(
     filename,
     1,
     `pragma journal_mode = wal; pragma synchronous = full; pragma foreign_keys = on; pragma recursive_triggers = on;
-     pragma temp_store = memory; pragma cache_size = -16000; pragma wal_autocheckpoint = 8000;
+     pragma temp_store = memory; pragma cache_size = -4000; pragma wal_autocheckpoint = 8000;
      pragma journal_size_limit = 67108864`,
   );
   return {
