@@ -22,9 +22,15 @@ const bufferedLog = { sync: false, minLength: 12 * 1024, periodicFlush: 50, maxL
 
 function logStream(): DestinationStream {
   if (process.stdout.isTTY) return destination({ sync: true });
-  // Given text, the stream copies all that it holds again for each line.
-  const stream = destination({ contentMode: 'buffer', ...bufferedLog });
-  return { write: (line) => stream.write(Buffer.from(line) as never) };
+  // The stream copies all that it holds at each write, so a batch's lines go in as one.
+  const stream = destination(bufferedLog);
+  const lines: string[] = [];
+  const flush = (): unknown => stream.write(lines.splice(0).join(''));
+  return {
+    write(line) {
+      if (lines.push(line) === 1) process.nextTick(flush);
+    },
+  };
 }
 
 const listenFaults: Record<string, string> = {
