@@ -1,6 +1,6 @@
 import type { Dialect } from '../db/engine.ts';
 import type { Session } from '../db/session.ts';
-import { writeStatement } from '../db/statements.ts';
+import { writeParameter, writeStatement } from '../db/statements.ts';
 import { type AnyRow, type ColumnType, Table } from '../db/table.ts';
 
 // A row may hold a megabyte, which is what bounds this.
@@ -68,7 +68,7 @@ export async function* copyRows(
         ]);
       return query.orderBy(key).limit(rowsPerPage);
     });
-    await target.run(insert, [JSON.stringify(rows)]);
+    await target.run(insert, [writeParameter(targetDialect, { table, verb: 'put', rows })]);
     yield rows.length;
     last = rows[rowsPerPage - 1];
   } while (last);
