@@ -8,11 +8,11 @@ import { events, lowestStoredHeight, treeNodes } from './store.ts';
 export function appendEvents(batch: Batch, { accountId, size, frontier }: LogHead, newEvents: AuditEvent[]): string[] {
   const tree = new GrowingTree(size, [...frontier]);
   const storeNode: OnSubtree = (height, position, hash) => {
-    if (height >= lowestStoredHeight) batch.write('put', treeNodes, { accountId, height, position, hash });
+    if (height >= lowestStoredHeight) batch.append(treeNodes, { accountId, height, position, hash });
   };
   for (const event of newEvents) {
     const body = canonicalJson(event);
-    batch.write('put', events, {
+    batch.append(events, {
       accountId,
       seq: event.seq,
       type: event.type,

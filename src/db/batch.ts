@@ -61,11 +61,6 @@ export class Batch {
   }
 
   write<Row>(verb: Change, table: Table<Row>, row: Row): void {
-    let changes = this.changes.get(table);
-    if (!changes) {
-      changes = new TableChanges(table);
-      this.changes.set(table, changes);
-    }
     let previous: Row | undefined;
     for (const lookup of table.lookups) {
       const rows = this.loaded.get(lookup)?.get(lookup.keyOf(row));
@@ -73,7 +68,12 @@ export class Batch {
       if (table.spec.amendable && lookup.isByIdentity) previous = rows[0];
       revise(lookup, rows, row, verb);
     }
-    changes.add(verb, table.identityOf(row), row, previous);
+    this.changesTo(table).add(verb, table.identityOf(row), row, previous);
+  }
+
+  /** Cheaper than `write`, for a new row that the batch will never read or change. */
+  append<Row>(table: Table<Row>, row: Row): void {
+    this.changesTo(table).appended.push(row);
   }
 
   /** Sends the changes so far, and resolves without waiting for them to be written. */
@@ -84,6 +84,15 @@ export class Batch {
     this.flushing = (await this.idleSession()).flush(writes);
     // `idleSession` reports a failure, perhaps some time later.
     this.flushing.catch(() => {});
+  }
+
+  private changesTo(table: Table<AnyRow>): TableChanges {
+    let changes = this.changes.get(table);
+    if (!changes) {
+      changes = new TableChanges(table);
+      this.changes.set(table, changes);
+    }
+    return changes;
   }
 
   /** In name order, so that the same tables always make the same prepared statement. */

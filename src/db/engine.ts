@@ -13,11 +13,12 @@ export interface Write {
 export interface Dialect {
   parameter(position: number): string;
   jsonObject: string;
-  jsonArrayOfRows: string;
   /** A column as a JSON member's value. */
   toJson(column: string, type: ColumnType): string;
-  /** A `from` item named `k`, with a `key` and a `value` for each element of a JSON array. */
+  /** A `from` item named `k`, with a `value` for each element of a JSON array. */
   elements(parameter: string): string;
+  /** Where `k` is in that array, from 0. */
+  elementPosition: string;
   /** These columns of the rows, as the JSON that `selectRows` reads. */
   encodeRows(rows: AnyRow[], names: string[]): string;
   /** Selects these columns, under the same names. */

@@ -17,9 +17,9 @@ const sqlTypes = { text: 'text', integer: 'bigint', boolean: 'boolean', json: 'j
 const dialect: Dialect = {
   parameter: (position) => `$${position + 1}`,
   jsonObject: 'json_build_object',
-  jsonArrayOfRows: 'json_agg',
   toJson: (column) => column,
-  elements: (parameter) => `jsonb_array_elements(${parameter}) with ordinality as k(value, key)`,
+  elements: (parameter) => `jsonb_array_elements(${parameter}) with ordinality as k(value, ordinal)`,
+  elementPosition: 'k.ordinal - 1',
   encodeRows: (rows) => JSON.stringify(rows),
   selectRows: (parameter, columns) =>
     `select * from json_to_recordset(${parameter}) as r(${columns.map(([name, type]) => `"${name}" ${sqlTypes[type]}`)})`,

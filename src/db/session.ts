@@ -67,7 +67,11 @@ export class Session implements Reader {
       statement,
       keysByLookup.map(([, keys]) => JSON.stringify(keys)),
     );
-    return Object.values(columns).map((json) => JSON.parse(json as string));
+    return keysByLookup.map(([, keys], column) => {
+      const lists: AnyRow[][] = keys.map(() => []);
+      for (const [position, rows] of JSON.parse(columns[`c${column}`] as string)) lists[position] = rows;
+      return lists;
+    });
   }
 
   /** For fixed SQL only: each text is prepared and kept. */

@@ -13,12 +13,12 @@ const applicationId = 0x4353474e;
 const dialect: Dialect = {
   parameter: () => '?',
   jsonObject: 'json_object',
-  jsonArrayOfRows: 'json_group_array',
   toJson(column, type) {
     if (type === 'boolean') return `json(iif(${column}, 'true', 'false'))`;
     return type === 'json' ? `json(${column})` : column;
   },
   elements: (parameter) => `jsonb_each(${parameter}) as k`,
+  elementPosition: 'k.key',
   // SQLite finds a value by its position a third faster than by its name.
   encodeRows: (rows, names) => JSON.stringify(rows.map((row) => names.map((name) => row[name]))),
   selectRows(parameter, columns) {

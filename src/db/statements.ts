@@ -19,8 +19,11 @@ export function rowAsJson(dialect: Dialect, table: Table<AnyRow>, only?: string[
   return `${dialect.jsonObject}(${members.join(', ')})`;
 }
 
-/** JSON text of the rows for the key `k`. A subquery for each key makes both planners seek, whatever their statistics. */
-function rowsForKey(dialect: Dialect, { table, spec }: Lookup<AnyRow>): string {
+/**
+ * The rows for the key `k`, as JSON with commas between, or null if there are none. A subquery for each key makes both
+ * planners seek, whatever their statistics.
+ */
+function rowsForKey(dialect: Dialect, { table, spec, isByIdentity }: Lookup<AnyRow>): string {
   const conditions = [
     ...spec.by.map((name, part) => `${quoted(name)} = k.value->>${part}`),
     ...Object.entries(spec.where ?? {}).map(([name, value]) => `${quoted(name)} = '${value}'`),
@@ -28,16 +31,19 @@ function rowsForKey(dialect: Dialect, { table, spec }: Lookup<AnyRow>): string {
   ];
   const row = rowAsJson(dialect, table, spec.only);
   const source = `from ${table.name} where ${conditions.join(' and ')}`;
-  return spec.latest
-    ? `select '[' || cast(${row} as text) || ']' ${source} order by ${quoted(spec.latest)} desc limit 1`
-    : `select cast(${dialect.jsonArrayOfRows}(${row}) as text) ${source}`;
+  const one = `select cast(${row} as text) ${source}`;
+  if (spec.latest) return `${one} order by ${quoted(spec.latest)} desc limit 1`;
+  return isByIdentity ? one : `select string_agg(cast(${row} as text), ',') ${source}`;
 }
 
-/** Takes a JSON array of keys for each lookup, and gives a column for each: a JSON array of each key's rows. */
+/**
+ * Takes a JSON array of keys for each lookup, and gives a column for each: a JSON array of `[position, rows]` for the
+ * keys that have rows. Sorting them instead would take a fifth of SQLite's time.
+ */
 export function loadStatement(dialect: Dialect, lookups: Lookup<AnyRow>[]): string {
   const columns = lookups.map((lookup, position) => {
-    const lists = `string_agg(coalesce((${rowsForKey(dialect, lookup)}), '[]'), ',' order by k.key)`;
-    return `(select '[' || ${lists} || ']' from ${dialect.elements(dialect.parameter(position))}) as c${position}`;
+    const found = `string_agg('[' || (${dialect.elementPosition}) || ',[' || (${rowsForKey(dialect, lookup)}) || ']]', ',')`;
+    return `(select '[' || coalesce(${found}, '') || ']' from ${dialect.elements(dialect.parameter(position))}) as c${position}`;
   });
   return `select ${columns.join(', ')}`;
 }

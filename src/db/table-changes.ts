@@ -19,6 +19,7 @@ function amendment({ spec }: Table<AnyRow>, stored: AnyRow, row: AnyRow): AnyRow
 export class TableChanges {
   readonly put = new Map<string, AnyRow>();
   readonly remove = new Map<string, AnyRow>();
+  readonly appended: AnyRow[] = [];
   private readonly stored = new Map<string, AnyRow>();
 
   constructor(private readonly table: Table<AnyRow>) {}
@@ -33,7 +34,7 @@ export class TableChanges {
   writes(): Write[] {
     const { table } = this;
     const amended: AnyRow[] = [];
-    const whole: AnyRow[] = [];
+    const whole = [...this.appended];
     for (const [identity, row] of this.put) {
       const stored = this.stored.get(identity);
       const changed = stored && amendment(table, stored, row);
