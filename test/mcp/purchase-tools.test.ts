@@ -86,6 +86,8 @@ for (const { over, transport, isOlder } of [...overHttp, olderOnStdio]) {
     t.match(await call('place_order', pens(10)), { status: 'placed' });
     person = (approvalId) => world.reject(approvalId).then(() => 'accept');
     t.match(await call('place_order', pens(10)), { code: 'approval_rejected' });
+    const stops = (await world.events()).filter(({ data }) => data.code === 'approval_required');
+    t.equal(stops.length, 2, 'each order is logged as stopped once');
     // Over HTTP an older client's answer is not heard, so its call would wait out the whole 30 s.
     if (!(isOlder && transport === 'http')) {
       person = () => 'decline';
@@ -116,14 +118,15 @@ t.test('an order that skips the MCP library gets the very answer that the librar
   const { agent, events } = await newWorld();
   const placed = pens(1);
   ok(await agent.order(placed));
-  for (const [headers, _meta] of [[legacyHeaders], [modernHeaders, envelope]]) {
+  const opensUrls = { ...envelope, 'io.modelcontextprotocol/clientCapabilities': { elicitation: { url: {} } } };
+  for (const [headers, _meta] of [[legacyHeaders], [modernHeaders, envelope], [modernHeaders, opensUrls]]) {
     for (const order of [placed, pens(10), pens(-1)]) {
       const direct = await agent.post('/mcp', toolCall('place_order', order, { _meta }), headers);
       const usual = await agent.post('/mcp', toolCall('place_order', order, { _meta, unusual: true }), headers);
       t.strictSame(direct.body, usual.body ?? JSON.parse(usual.text.match(/^data: (.*)/m)[1]));
     }
   }
-  t.equal((await events()).filter(({ data }) => data.code === 'invalid_request').length, 4, 'bad orders are logged');
+  t.equal((await events()).filter(({ data }) => data.code === 'invalid_request').length, 6, 'bad orders are logged');
   const disguised = await agent.post('/mcp', toolCall('place_order', pens(1), { _meta: envelope }), {
     ...modernHeaders,
     'mcp-name': 'get_budget',
