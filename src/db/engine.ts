@@ -2,11 +2,13 @@ import type { Knex } from 'knex';
 import type { Signals } from './signals.ts';
 import type { AnyRow, ColumnType, Table } from './table.ts';
 
-/** Rows to put into one table, or to remove from it. A row to amend has its key and the columns that change. */
+/** Rows to put into one table, to change in it, or to remove from it. */
 export interface Write {
   table: Table<AnyRow>;
   verb: 'put' | 'amend' | 'remove';
   rows: AnyRow[];
+  /** The columns to amend. */
+  columns?: string[];
 }
 
 /** The pieces of SQL in which the two databases differ. */

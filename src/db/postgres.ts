@@ -5,7 +5,7 @@ import { commonKnexConfig, type Dialect, type Engine, type Write } from './engin
 import { connectTimeoutMs, PostgresLink } from './postgres-link.ts';
 import { channel, listen } from './postgres-listener.ts';
 import { shapeOf, writeParameter, writeStatement } from './statements.ts';
-import { snakeCase } from './table.ts';
+import { type AnyRow, snakeCase } from './table.ts';
 
 const schemaLockId = 0x4353474e;
 // A notification holds 8,000 bytes at most.
@@ -14,13 +14,19 @@ const millisecondsPerByte = 1 / 1000;
 
 const sqlTypes = { text: 'text', integer: 'bigint', boolean: 'boolean', json: 'json' };
 
+/** PostgreSQL ignores the members that it does not need, but only after reading them. */
+function narrowed(rows: AnyRow[], names: string[]): AnyRow[] {
+  if (names.length >= Object.keys(rows[0] ?? {}).length) return rows;
+  return rows.map((row) => Object.fromEntries(names.map((name) => [name, row[name]])));
+}
+
 const dialect: Dialect = {
   parameter: (position) => `$${position + 1}`,
   jsonObject: 'json_build_object',
   toJson: (column) => column,
   elements: (parameter) => `jsonb_array_elements(${parameter}) with ordinality as k(value, ordinal)`,
   elementPosition: 'k.ordinal - 1',
-  encodeRows: (rows) => JSON.stringify(rows),
+  encodeRows: (rows, names) => JSON.stringify(narrowed(rows, names)),
   selectRows: (parameter, columns) =>
     `select * from json_to_recordset(${parameter}) as r(${columns.map(([name, type]) => `"${name}" ${sqlTypes[type]}`)})`,
 };

@@ -48,10 +48,8 @@ export function loadStatement(dialect: Dialect, lookups: Lookup<AnyRow>[]): stri
   return `select ${columns.join(', ')}`;
 }
 
-function columnsSent({ table, verb }: Write): string[] {
-  const { primaryKey, columns, mutable = [] } = table.spec;
-  if (verb === 'put') return Object.keys(columns);
-  return verb === 'amend' ? [...primaryKey, ...mutable] : primaryKey;
+function columnsSent({ table, verb, columns = [] }: Write): string[] {
+  return verb === 'put' ? Object.keys(table.spec.columns) : [...table.spec.primaryKey, ...columns];
 }
 
 export function writeStatement(dialect: Dialect, write: Write, parameter: string): string {
@@ -61,7 +59,7 @@ export function writeStatement(dialect: Dialect, write: Write, parameter: string
   const key = primaryKey.map(quoted).join(', ');
   if (write.verb === 'remove') return `delete from ${table} where (${key}) in (${sent})`;
   if (write.verb === 'amend') {
-    const changes = mutable.map((name) => `${quoted(name)} = coalesce(sent."${name}", ${table}.${quoted(name)})`);
+    const changes = (write.columns ?? []).map((name) => `${quoted(name)} = sent."${name}"`);
     const matches = primaryKey.map((name) => `${table}.${quoted(name)} = sent."${name}"`);
     return `update ${table} set ${changes.join(', ')} from (${sent}) as sent where ${matches.join(' and ')}`;
   }
@@ -77,5 +75,5 @@ export function writeParameter(dialect: Dialect, write: Write): string {
 }
 
 export function shapeOf(writes: Write[]): string {
-  return writes.map(({ verb, table }) => `${verb}_${table.name}`).join('_');
+  return writes.map(({ verb, table, columns = [] }) => [verb, table.name, ...columns].join('_')).join('_');
 }

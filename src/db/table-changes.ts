@@ -3,18 +3,6 @@ import type { AnyRow, Table } from './table.ts';
 
 export type Change = 'put' | 'remove';
 
-/** The key and the columns that differ. Undefined if one became null, which in an amendment means "unchanged". */
-function amendment({ spec }: Table<AnyRow>, stored: AnyRow, row: AnyRow): AnyRow {
-  const changed: AnyRow = {};
-  for (const name of spec.primaryKey) changed[name] = row[name];
-  for (const name of spec.mutable ?? []) {
-    if (row[name] === stored[name]) continue;
-    if (row[name] === null) return undefined;
-    changed[name] = row[name];
-  }
-  return changed;
-}
-
 /** One table's changes that have not been flushed, by each row's identity. */
 export class TableChanges {
   readonly put = new Map<string, AnyRow>();
@@ -33,16 +21,17 @@ export class TableChanges {
 
   writes(): Write[] {
     const { table } = this;
-    const amended: AnyRow[] = [];
     const whole = [...this.appended];
+    const amended: [stored: AnyRow, row: AnyRow][] = [];
     for (const [identity, row] of this.put) {
       const stored = this.stored.get(identity);
-      const changed = stored && amendment(table, stored, row);
-      (changed ? amended : whole).push(changed ?? row);
+      if (stored) amended.push([stored, row]);
+      else whole.push(row);
     }
+    const columns = table.spec.mutable?.filter((name) => amended.some(([stored, row]) => row[name] !== stored[name]));
     const writes: Write[] = [
       { table, verb: 'remove', rows: [...this.remove.values()] },
-      { table, verb: 'amend', rows: amended },
+      { table, verb: 'amend', rows: columns?.length ? amended.map(([, row]) => row) : [], columns },
       { table, verb: 'put', rows: whole },
     ];
     return writes.filter(({ rows }) => rows.length > 0);

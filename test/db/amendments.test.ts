@@ -15,15 +15,17 @@ const notes = new Table<any>({
 const noteById = notes.lookup({ by: ['id'] });
 const blank = { title: null, count: null, done: false, body: null };
 
-t.test('a change sends only the columns that differ, or the whole row if one became null', async (t) => {
+t.test('a change sends only the columns that differ in one of its rows', async (t) => {
   const stored = { id: 'a', title: 'Old', count: 1, done: false, body: { long: 'text' } };
-  function sent(row) {
+  function sent(...differences) {
     const changes = new TableChanges(notes);
-    changes.add('put', 'a', row, stored);
-    return changes.writes().map(({ verb, rows }) => [verb, rows]);
+    for (const [id, difference] of differences.entries())
+      changes.add('put', `${id}`, { ...stored, ...difference }, stored);
+    return changes.writes().map(({ verb, columns }) => [verb, columns]);
   }
-  t.strictSame(sent({ ...stored, count: 0 }), [['amend', [{ id: 'a', count: 0 }]]]);
-  t.strictSame(sent({ ...stored, title: null }), [['put', [{ ...stored, title: null }]]]);
+  t.strictSame(sent({ count: 0 }), [['amend', ['count']]]);
+  t.strictSame(sent({ done: true }, { title: null }), [['amend', ['title', 'done']]]);
+  t.strictSame(sent({}), []);
 });
 
 t.test('any run of reads, changes and flushes leaves the rows that a plain map would hold', async (t) => {
