@@ -9,6 +9,7 @@ import { up as signIn } from './007-sign-in.ts';
 import { up as webhooks } from './008-webhooks.ts';
 import { up as decisionIndexes } from './009-decision-indexes.ts';
 import { up as nodes } from './010-nodes.ts';
+import { up as settledCategories } from './011-settled-categories.ts';
 
 /** In order. Once released, a migration never changes: add another. */
 export const migrations: Record<string, (knex: Knex) => Promise<void>> = {
@@ -22,4 +23,5 @@ export const migrations: Record<string, (knex: Knex) => Promise<void>> = {
   '008-webhooks': webhooks,
   '009-decision-indexes': decisionIndexes,
   '010-nodes': nodes,
+  '011-settled-categories': settledCategories,
 };

@@ -14,6 +14,7 @@ export function statusAt({ status, expiresAt }: Pick<Approval, 'status' | 'expir
 
 // Written out, because SQLite uses a partial index only when it can read the condition in the statement.
 export const isOpenInSql = "status in ('pending', 'approved')";
+export const isSettledInSql = "status not in ('pending', 'approved')";
 
 /** `statusAt` as a query's condition. */
 export function whereStatus(query: Knex.QueryBuilder, status: ApprovalStatus, now: Instant): Knex.QueryBuilder {

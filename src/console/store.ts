@@ -1,9 +1,9 @@
 import type { Knex } from 'knex';
 import { type Agent, agents, keys, type Person } from '../accounts/store.ts';
+import { isOpenInSql } from '../approvals/status.ts';
 import { type Approval, approvals } from '../approvals/store.ts';
 import type { Database } from '../db/database.ts';
 import type { Refine } from '../db/session.ts';
-import { matchingCategories } from '../decisions/categories.ts';
 import type { Instant } from '../kernel/time.ts';
 import { type Refund, refunds } from '../orders/store.ts';
 
@@ -48,11 +48,11 @@ export async function countWaiting(db: Database, person: Person, now: Instant): 
 }
 
 /** The yeses that this person could still withdraw. */
-export async function unusedApprovals(db: Database, person: Person, now: Instant): Promise<Approval[]> {
-  const categories = await matchingCategories(db, person.accountId, { status: 'approved' });
+export function unusedApprovals(db: Database, person: Person, now: Instant): Promise<Approval[]> {
   return db.rows(approvals, (query) =>
     query
-      .whereIn('category', categories)
+      .whereRaw(isOpenInSql)
+      .where({ status: 'approved' })
       // The "||" keeps both planners off the index of each agent's whole history.
       .whereRaw("agent_id || '' in ?", [agentIdsOf(db, person)])
       .where('expiresAt', '>', now)

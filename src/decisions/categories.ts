@@ -1,10 +1,9 @@
 import { agents } from '../accounts/store.ts';
-import { isOpenInSql } from '../approvals/status.ts';
+import { isOpenInSql, isSettledInSql } from '../approvals/status.ts';
 import { approvals } from '../approvals/store.ts';
 import type { Dialect } from '../db/engine.ts';
 import { given } from '../db/paging.ts';
 import type { Reader } from '../db/session.ts';
-import type { Instant } from '../kernel/time.ts';
 import type { DecisionFilters } from '../schemas/decisions.ts';
 import { whereAmount } from './conditions.ts';
 import type { Direction, SeqSpan } from './seq-span.ts';
@@ -12,10 +11,11 @@ import type { Direction, SeqSpan } from './seq-span.ts';
 // A record's category is its agent, kind, stored status, decision and approver in one generated column. An account has
 // few categories however many records it has, and any mix of those filters is a choice among them. So one index on
 // (category, seq) answers every mix with a seek for each category, and one with the amount in between answers ranges.
+// Both hold settled records only. Open ones are few at any size of history, and are found by `openSeqs`.
 
 const parts = ['agentId', 'kind', 'status', 'decision', 'approver'] as const;
 
-/** The categories in use that pass the filters. Each is found with one seek past the one before. */
+/** The categories of settled records that pass the filters. Each is found with one seek past the one before. */
 export async function matchingCategories(
   reader: Reader,
   accountId: string,
@@ -23,7 +23,7 @@ export async function matchingCategories(
 ): Promise<string[]> {
   const { sql } = reader;
   const firstAfter = (agentId: string, category: string): string =>
-    `(select min(category) from approvals where category > ${category} and category < ${agentId} || '!')`;
+    `(select min(category) from approvals where ${isSettledInSql} and category > ${category} and category < ${agentId} || '!')`;
   const walk = sql(agents.name)
     .select('id', sql.raw(firstAfter('agents.id', 'agents.id')))
     .where(given({ accountId, id: filters.agentId }))
@@ -55,6 +55,7 @@ export async function firstInCategories(
   // With "+ 0" the first index gives neither order nor bounds, so both planners take the one with the amount.
   const seq = hasRange ? 'seq + 0' : 'seq';
   const inOne = whereAmount(sql(approvals.name).select('seq'), 'amount_minor', filters)
+    .whereRaw(isSettledInSql)
     .whereRaw(`category = k.value->>0 and ${seq} >= ? and ${seq} < ?`, [span.start, span.end])
     .orderByRaw(`${seq} ${order}`)
     .limit(count);
@@ -67,10 +68,10 @@ export async function firstInCategories(
   return [...(order === 'asc' ? seqs : seqs.reverse()).subarray(0, count)];
 }
 
-/** The records that have expired by the clock and that no sweep has marked yet, so their category still says open. */
-export async function overdueSeqs(reader: Reader, accountId: string, now: Instant): Promise<number[]> {
-  const due = reader.sql(approvals.name).select('seq').whereRaw(isOpenInSql).where('expiresAt', '<=', now);
+/** The records that are stored as open. Some may have expired by the clock since the last sweep. */
+export async function openSeqs(reader: Reader, accountId: string): Promise<number[]> {
+  const open = reader.sql(approvals.name).select('seq').whereRaw(isOpenInSql);
   // The "||" keeps both planners on the small index of open approvals.
-  const rows = await reader.query<{ seq: number }[]>(due.whereRaw("account_id || '' = ?", [accountId]));
+  const rows = await reader.query<{ seq: number }[]>(open.whereRaw("account_id || '' = ?", [accountId]));
   return rows.map(({ seq }) => seq);
 }

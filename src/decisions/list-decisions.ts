@@ -6,7 +6,7 @@ import { readPage } from '../db/paging.ts';
 import type { Page } from '../schemas/common.ts';
 import type { DecisionsQuery } from '../schemas/decisions.ts';
 import type { Services } from '../services.ts';
-import { firstInCategories, matchingCategories, overdueSeqs } from './categories.ts';
+import { firstInCategories, matchingCategories, openSeqs } from './categories.ts';
 import { whereDecision } from './conditions.ts';
 import { leadingPart, pastCursor, type SeqSpan, spanOf, whereWithin } from './seq-span.ts';
 
@@ -40,13 +40,11 @@ export function listDecisions(
     const page = await pageIn(nearest);
     if (page.nextCursor !== null || nearest === span) return page;
 
-    const overdue =
-      status && (isOpen(status) || status === 'expired') ? await overdueSeqs(session, accountId, now) : [];
+    const mayBeOpen = !status || isOpen(status) || status === 'expired';
     const categories = await matchingCategories(session, accountId, filters);
-    const count = limit + 1 + overdue.length;
     const seqs = [
-      ...(await firstInCategories(session, dialect, { categories, filters, span, order, count })),
-      ...overdue,
+      ...(await firstInCategories(session, dialect, { categories, filters, span, order, count: limit + 1 })),
+      ...(mayBeOpen ? await openSeqs(session, accountId) : []),
     ];
     const list = JSON.stringify(seqs.map((seq) => [seq]));
     return pageIn(

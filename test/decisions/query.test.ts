@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import t from 'tap';
+import { migrations } from '../../migrations/index.ts';
 import { listDecisions } from '../../src/decisions/list-decisions.ts';
 import { ok } from '../support/api.ts';
 import { call, startWithTools } from '../support/chat.ts';
 import { askFor } from '../support/history.ts';
-import { manualClock } from '../support/server.ts';
+import { manualClock, startServer } from '../support/server.ts';
 import { addAccount, startWorld } from '../support/world.ts';
 
 const roomy = {
@@ -113,6 +114,26 @@ t.test('any mix of filters gives what a naive filter gives, in either order and 
   });
   await t.resolves(fc.assert(property, { seed: 8, numRuns: 200, unbiased: true }));
   t.ok(found > 500, 'and the filters did find records');
+});
+
+t.test('records stored before the indexes left out open ones are all found after the upgrade', async (t) => {
+  const name = '011-settled-categories';
+  const upgrade = migrations[name];
+  migrations[name] = async () => {};
+  const before = await startWithHistory(t).finally(() => Object.assign(migrations, { [name]: upgrade }));
+  const records = ok(await before.admin.get('/v1/decisions?limit=1000')).data;
+  await before.services.db.engine.writers('knex_migrations').where({ name }).delete();
+  await before.stop();
+
+  const { deployment, clock, url } = before;
+  const after = await startServer(t, { deployment, clock, env: { COUNTERSIGN_PUBLIC_URL: url } });
+  const admin = after.api(before.admin.key);
+  t.ok(await after.services.db.sql('knex_migrations').where({ name }).first());
+  t.strictSame(ok(await admin.get('/v1/decisions?limit=1000')).data, records);
+  for (const status of new Set(records.map((record) => record.status))) {
+    const expected = records.filter((record) => record.status === status).map(({ approvalId }) => approvalId);
+    t.strictSame(await idsOf(admin, { status, limit: 1 }), expected, status);
+  }
 });
 
 t.test('paging while others are asked and decided gives every record once', async (t) => {
