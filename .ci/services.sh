@@ -17,6 +17,12 @@ install_node_24() {
   echo "$scratch/node24/bin"
 }
 
+# Prints the folders that hold nginx and a Python with the OpenAI Agents SDK, as a PATH.
+install_example_programs() {
+  micromamba create -q -y -p "$scratch/examples" -c conda-forge nginx openai-agents=0.10 >&2
+  echo "$scratch/examples/sbin:$scratch/examples/bin"
+}
+
 start_postgres() {
   postgres_bin=$(ls -d /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
   local port
