@@ -19,6 +19,36 @@ export interface Access {
   error?: string;
 }
 
+function Purpose({ person }: { person: Person }): VNode {
+  if (!person.hasPasskey) {
+    return (
+      <p>
+        <input type="hidden" name="purpose" value="enrol" />A one-time code lets {person.name} add a first passkey.
+      </p>
+    );
+  }
+  return (
+    <fieldset>
+      <legend>What is it for?</legend>
+      <Choice
+        type="radio"
+        name="purpose"
+        value="enrol"
+        checked
+        label="Adding a passkey"
+        hint="Any others keep working."
+      />
+      <Choice
+        type="radio"
+        name="purpose"
+        value="recover"
+        label="Replacing a lost passkey"
+        hint="All others stop working once the new one is added."
+      />
+    </fieldset>
+  );
+}
+
 function CodeCard({ signedIn, person, passkeyOptions, issued, error }: Access): VNode {
   if (issued) {
     return (
@@ -50,26 +80,7 @@ function CodeCard({ signedIn, person, passkeyOptions, issued, error }: Access): 
     <Card title="Passkey code">
       <PasskeyForm ceremony="get" options={passkeyOptions} error={error}>
         <CsrfField signedIn={signedIn} />
-        <fieldset>
-          <legend>What is it for?</legend>
-          <Choice
-            type="radio"
-            name="purpose"
-            value="enrol"
-            checked
-            label="Adding a passkey"
-            hint="Any others keep working."
-          />
-          {person.hasPasskey && (
-            <Choice
-              type="radio"
-              name="purpose"
-              value="recover"
-              label="Replacing a lost passkey"
-              hint="All others stop working once the new one is added."
-            />
-          )}
-        </fieldset>
+        <Purpose person={person} />
         <Button kind="primary">Confirm with your passkey</Button>
       </PasskeyForm>
     </Card>
