@@ -4,14 +4,15 @@ import { approvals } from '../approvals/store.ts';
 import type { Dialect } from '../db/engine.ts';
 import { given } from '../db/paging.ts';
 import type { Reader } from '../db/session.ts';
+import type { Instant } from '../kernel/time.ts';
 import type { DecisionFilters } from '../schemas/decisions.ts';
-import { whereAmount } from './conditions.ts';
-import type { Direction, SeqSpan } from './seq-span.ts';
+import { whereAmount, whereDecision } from './conditions.ts';
+import { type Direction, type SeqSpan, whereWithin } from './seq-span.ts';
 
 // A record's category is its agent, kind, stored status, decision and approver in one generated column. An account has
 // few categories however many records it has, and any mix of those filters is a choice among them. So one index on
 // (category, seq) answers every mix with a seek for each category, and one with the amount in between answers ranges.
-// Both hold settled records only. Open ones are few at any size of history, and are found by `openSeqs`.
+// Both hold settled records only. Open ones are few at any size of history, and are found by `firstOpen`.
 
 const parts = ['agentId', 'kind', 'status', 'decision', 'approver'] as const;
 
@@ -68,10 +69,18 @@ export async function firstInCategories(
   return [...(order === 'asc' ? seqs : seqs.reverse()).subarray(0, count)];
 }
 
-/** The records that are stored as open. Some may have expired by the clock since the last sweep. */
-export async function openSeqs(reader: Reader, accountId: string): Promise<number[]> {
-  const open = reader.sql(approvals.name).select('seq').whereRaw(isOpenInSql);
-  // The "||" keeps both planners on the small index of open approvals.
-  const rows = await reader.query<{ seq: number }[]>(open.whereRaw("account_id || '' = ?", [accountId]));
-  return rows.map(({ seq }) => seq);
+/** The same for the records that are stored as open, some of which may have expired since the last sweep. */
+export async function firstOpen(
+  reader: Reader,
+  accountId: string,
+  now: Instant,
+  { filters, span, order, count }: Search,
+): Promise<number[]> {
+  const { sql } = reader;
+  // The "||", and filtering only afterwards, keep both planners on the small index of open approvals.
+  const open = sql(approvals.name)
+    .select('accountId', 'seq', 'expiresAt', 'amountMinor', ...parts)
+    .whereRaw(`${isOpenInSql} and account_id || '' = ?`, [accountId]);
+  const within = whereWithin(sql.withMaterialized('open', open).from('open'), accountId, span);
+  return reader.query(whereDecision(within, { sql, filters, now }).orderBy('seq', order).limit(count).pluck('seq'));
 }

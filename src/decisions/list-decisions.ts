@@ -6,7 +6,7 @@ import { readPage } from '../db/paging.ts';
 import type { Page } from '../schemas/common.ts';
 import type { DecisionsQuery } from '../schemas/decisions.ts';
 import type { Services } from '../services.ts';
-import { firstInCategories, matchingCategories, openSeqs } from './categories.ts';
+import { firstInCategories, firstOpen, matchingCategories } from './categories.ts';
 import { whereDecision } from './conditions.ts';
 import { leadingPart, pastCursor, type SeqSpan, spanOf, whereWithin } from './seq-span.ts';
 
@@ -42,9 +42,10 @@ export function listDecisions(
 
     const mayBeOpen = !status || isOpen(status) || status === 'expired';
     const categories = await matchingCategories(session, accountId, filters);
+    const search = { categories, filters, span, order, count: limit + 1 };
     const seqs = [
-      ...(await firstInCategories(session, dialect, { categories, filters, span, order, count: limit + 1 })),
-      ...(mayBeOpen ? await openSeqs(session, accountId) : []),
+      ...(await firstInCategories(session, dialect, search)),
+      ...(mayBeOpen ? await firstOpen(session, accountId, now, search) : []),
     ];
     const list = JSON.stringify(seqs.map((seq) => [seq]));
     return pageIn(
