@@ -1,6 +1,6 @@
 import type { Knex } from 'knex';
 import { type Agent, agents, keys, type Person } from '../accounts/store.ts';
-import { isOpenInSql } from '../approvals/status.ts';
+import { isOpenInSql, whereStatus } from '../approvals/status.ts';
 import { type Approval, approvals } from '../approvals/store.ts';
 import type { Database } from '../db/database.ts';
 import type { Refine } from '../db/session.ts';
@@ -50,12 +50,10 @@ export async function countWaiting(db: Database, person: Person, now: Instant): 
 /** The yeses that this person could still withdraw. */
 export function unusedApprovals(db: Database, person: Person, now: Instant): Promise<Approval[]> {
   return db.rows(approvals, (query) =>
-    query
+    whereStatus(query, 'approved', now)
+      // These keep both planners on the index of open approvals, and off that of each agent's whole history.
       .whereRaw(isOpenInSql)
-      .where({ status: 'approved' })
-      // The "||" keeps both planners off the index of each agent's whole history.
       .whereRaw("agent_id || '' in ?", [agentIdsOf(db, person)])
-      .where('expiresAt', '>', now)
       .orderBy('expiresAt')
       .limit(inboxRows),
   );

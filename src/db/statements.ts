@@ -38,7 +38,7 @@ function rowsForKey(dialect: Dialect, { table, spec, isByIdentity }: Lookup<AnyR
 
 /**
  * Takes a JSON array of keys for each lookup, and gives a column for each: a JSON array of `[position, rows]` for the
- * keys that have rows. Sorting them instead would take a fifth of SQLite's time.
+ * keys that have rows. Sorting them instead makes a load on SQLite a fifth slower.
  */
 export function loadStatement(dialect: Dialect, lookups: Lookup<AnyRow>[]): string {
   const columns = lookups.map((lookup, position) => {
