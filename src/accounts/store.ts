@@ -38,6 +38,7 @@ export const accounts = new Table<Account>({
     'actionApprovalTtlSeconds',
     'funding',
   ],
+  remembered: true,
 });
 
 export const accountById = accounts.lookup({ by: ['id'] });
@@ -64,6 +65,7 @@ export const people = new Table<Person>({
     removedAt: 'text',
   },
   mutable: ['hasPasskey', 'removedAt'],
+  remembered: true,
 });
 
 export const personById = people.lookup({ by: ['id'] });
@@ -96,6 +98,7 @@ export const agents = new Table<Agent>({
     createdAt: 'text',
   },
   mutable: ['name', 'principalIds', 'approvalThresholdMinor', 'mandate', 'scopes', 'suspended'],
+  remembered: true,
 });
 
 export const agentById = agents.lookup({ by: ['id'] });
@@ -120,6 +123,7 @@ export const keys = new Table<Key>({
     revokedAt: 'text',
   },
   mutable: ['revokedAt'],
+  remembered: true,
 });
 
 export const keyById = keys.lookup({ by: ['id'] });

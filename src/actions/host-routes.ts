@@ -39,8 +39,8 @@ function buttonHints(approvalId: string): Hints {
   const want = approvalById.of(approvalId);
   return {
     wants: [want],
-    thenWants(books) {
-      const found = books.loaded(want);
+    thenWants(sight) {
+      const found = sight.loaded(want);
       return found?.conversationId ? [conversationById.of(found.conversationId), agentById.of(found.agentId)] : [];
     },
   };

@@ -15,6 +15,7 @@ export const tools = new Table<Tool>({
   primaryKey: ['accountId', 'name'],
   columns: { accountId: 'text', name: 'text', seq: 'integer', settings: 'json', updatedAt: 'text' },
   mutable: ['settings', 'updatedAt'],
+  remembered: true,
 });
 
 export const toolByName = tools.lookup({ by: ['accountId', 'name'] });
@@ -46,6 +47,7 @@ export const conversations = new Table<Conversation>({
     createdAt: 'text',
   },
   mutable: ['tainted', 'turnEndsAt'],
+  remembered: true,
 });
 
 export const conversationById = conversations.lookup({ by: ['id'] });

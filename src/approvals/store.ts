@@ -3,6 +3,7 @@ import type { Instant } from '../kernel/time.ts';
 import type { ToolCall } from '../schemas/actions.ts';
 import type { ApprovalStatus, CancelCause, Decision, Method, Trigger } from '../schemas/approvals.ts';
 import type { Purchase } from '../schemas/orders.ts';
+import { isOpen } from './status.ts';
 
 /** What a gate asks about, frozen when it asks. This module shows it and never interprets it. */
 export type Subject = { kind: 'order'; subject: Purchase } | { kind: 'action'; subject: ToolCall };
@@ -109,6 +110,7 @@ export const approvals = new Table<Approval>({
     'subject',
   ],
   amendable: true,
+  remembered: ({ status }) => isOpen(status),
 });
 
 export const approvalById = approvals.lookup({ by: ['id'] });
@@ -116,7 +118,6 @@ export const latestForReference = approvals.lookup({
   by: ['accountId', 'reference', 'agentId', 'kind'],
   latest: 'seq',
 });
-export const rejectedForReference = approvals.lookup({ by: latestForReference.spec.by, where: { status: 'rejected' } });
 /** Its rows have `id` and `expiresAt` only. */
 export const pendingOfAgent = approvals.lookup({
   by: ['agentId'],

@@ -42,6 +42,11 @@ export class Batch {
     return written && [written];
   }
 
+  /** For choosing what to load, and never for deciding. */
+  guess<Row>(want: Want<Row>): Row | undefined {
+    return this.peek(want)?.[0] ?? this.session.guess(want);
+  }
+
   /** One statement for all that is not loaded yet. */
   async load(wants: Want[]): Promise<void> {
     const missing = new Map<Lookup<AnyRow>, Map<string, string[]>>();

@@ -41,7 +41,7 @@ export class Books {
 
   /** Loads many keys in one statement, for `loaded` to read. */
   load(wants: Want[]): Promise<void> {
-    return this.batch.load(wants);
+    return wants.every((want) => this.batch.peek(want)) ? Promise.resolve() : this.batch.load(wants);
   }
 
   loaded<Row>(want: Want<Row>): Row | undefined {
@@ -50,11 +50,9 @@ export class Books {
     return rows[0];
   }
 
-  async one<Row>(want: Want<Row>): Promise<Row | undefined> {
+  one<Row>(want: Want<Row>): Promise<Row | undefined> {
     const rows = this.batch.peek(want);
-    if (rows) return rows[0];
-    await this.batch.load([want]);
-    return this.loaded(want);
+    return rows ? Promise.resolve(rows[0]) : this.batch.load([want]).then(() => this.loaded(want));
   }
 
   /** As `one`, but another account's row looks like no row. Use it for every id that a caller gave. */
@@ -64,7 +62,7 @@ export class Books {
   }
 
   async all<Row>(want: Want<Row>): Promise<Row[]> {
-    await this.batch.load([want]);
+    await this.load([want]);
     return [...(this.batch.peek(want) ?? [])];
   }
 

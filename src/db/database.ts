@@ -1,5 +1,6 @@
 import type { Knex } from 'knex';
 import type { Engine } from './engine.ts';
+import { RememberingSession } from './remembering-session.ts';
 import { orUnavailable, type Reader, type Refine, Session } from './session.ts';
 import type { AnyRow, Table, Want } from './table.ts';
 
@@ -52,7 +53,10 @@ export class Database implements Reader {
 
   private async borrow<Result>(pool: Knex, work: Work<Result>, begin?: string): Promise<Result> {
     const connection = await orUnavailable<AnyRow>(this.engine, pool.client.acquireConnection());
-    const session = new Session(this.engine, pool, connection);
+    const memory = pool === this.engine.writers && this.engine.memory;
+    const session = memory
+      ? new RememberingSession(this.engine, pool, connection, memory)
+      : new Session(this.engine, pool, connection);
     try {
       if (!begin) return await work(session);
       await session.run(begin);

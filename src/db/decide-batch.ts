@@ -1,6 +1,6 @@
 import type { Origin } from '../kernel/origin.ts';
 import type { Refusal } from '../kernel/refusal.ts';
-import { type Clock, later } from '../kernel/time.ts';
+import { type Clock, type Instant, later } from '../kernel/time.ts';
 import type { Batch } from './batch.ts';
 import { type AccountTurn, Books } from './books.ts';
 import { type AuditEvent, type LogHead, logHeadOf, logHeads } from './log-head.ts';
@@ -12,7 +12,7 @@ export type Decide<Result> = (books: Books) => Promise<Result> | Result;
 export interface Hints {
   wants?: Want[];
   /** What can be named only once `wants` and the clock have been read. */
-  thenWants?(books: Books): Want[];
+  thenWants?(sight: Pick<Books, 'now' | 'loaded'>): Want[];
   /** The size of the work, in order lines. */
   lines?: number;
 }
@@ -41,17 +41,19 @@ interface Turn {
 // which a flood makes long, so a large batch has larger groups and not more of them.
 const grouping = { leastRequests: 16, mostGroups: 4 };
 
-export function loadWants({ admission }: BatchParts, batch: Batch, requests: Request[]): Promise<void> {
-  const wants: Want[] = [];
+/** Loads for requests that have just joined. Gives the batch's time, which is the one read for the last to join. */
+export async function loadWants({ admission, clock }: BatchParts, batch: Batch, requests: Request[]): Promise<Instant> {
+  const now = clock.now();
+  // A good guess for one request often covers them all, and saves the second load.
+  const wants = [...(requests[0]?.hints.thenWants?.({ now, loaded: (want) => batch.guess(want) }) ?? [])];
   for (const { origin, hints } of requests) {
     wants.push(logHeadOf.of(origin.accountId), ...admission.wants(origin), ...(hints.wants ?? []));
   }
-  return batch.load(wants);
+  await batch.load(wants);
+  return now;
 }
 
-/** Reads the clock, which must come after the last request has joined, and loads what depends on it. */
-async function openTurns({ clock }: BatchParts, batch: Batch, requests: Request[]): Promise<Turn[]> {
-  const now = clock.now();
+async function openTurns(batch: Batch, requests: Request[], now: Instant): Promise<Turn[]> {
   const accounts = new Map<string, AccountTurn>();
   const turns = requests.map((request) => {
     const { accountId } = request.origin;
@@ -85,8 +87,13 @@ function extendLog({ appendEvents }: BatchParts, batch: Batch, account: AccountT
 }
 
 /** Decides and writes, after `loadWants`, in a transaction that holds the accounts' locks. Gives each result. */
-export async function decideBatch(parts: BatchParts, batch: Batch, requests: Request[]): Promise<unknown[]> {
-  const turns = await openTurns(parts, batch, requests);
+export async function decideBatch(
+  parts: BatchParts,
+  batch: Batch,
+  requests: Request[],
+  now: Instant,
+): Promise<unknown[]> {
+  const turns = await openTurns(batch, requests, now);
   const groupSize = Math.max(grouping.leastRequests, Math.ceil(turns.length / grouping.mostGroups));
   const results: unknown[] = [];
   try {
@@ -105,7 +112,7 @@ export async function decideBatch(parts: BatchParts, batch: Batch, requests: Req
 
 /** Decides one request and writes nothing. */
 export async function decideOnly(parts: BatchParts, batch: Batch, request: Request): Promise<unknown> {
-  await loadWants(parts, batch, [request]);
-  const [turn] = await openTurns(parts, batch, [request]);
+  const now = await loadWants(parts, batch, [request]);
+  const [turn] = await openTurns(batch, [request], now);
   return decideTurn(parts, turn as Turn);
 }

@@ -1,4 +1,5 @@
 import type { Knex } from 'knex';
+import type { RowMemory } from './row-memory.ts';
 import type { Signals } from './signals.ts';
 import type { AnyRow, ColumnType, Table } from './table.ts';
 
@@ -33,6 +34,8 @@ export interface Engine<Connection = unknown> {
   dialect: Dialect;
   readers: Knex;
   writers: Knex;
+  /** Only where there is one writing connection, which can tell when another has committed. */
+  memory?: RowMemory;
   begin: string;
   beginSnapshot: string;
   /** Runs a statement that is prepared once for each connection. */
@@ -41,7 +44,8 @@ export interface Engine<Connection = unknown> {
   unlessSilent<Result>(answer: PromiseLike<Result>, extraMs?: number): PromiseLike<Result>;
   lockAccounts(connection: Connection, accountIds: string[]): Promise<void>;
   lockSchema(transaction: Knex.Transaction): Promise<void>;
-  flush(connection: Connection, writes: Write[]): Promise<void>;
+  /** One statement for all of these, with a parameter for each. */
+  flushStatement(connection: Connection, writes: Write[]): Promise<string>;
   /** Tells other processes about these topics when the transaction commits. */
   announce(connection: Connection, topics: string[]): Promise<void>;
   /** Passes other processes' news to `signals` until the returned function is called. */

@@ -16,6 +16,7 @@ export const logHeads = new Table<LogHead>({
   primaryKey: ['accountId'],
   columns: { accountId: 'text', size: 'integer', frontier: 'json', clock: 'text' },
   mutable: ['size', 'frontier', 'clock'],
+  remembered: true,
 });
 
 export const logHeadOf = logHeads.lookup({ by: ['accountId'] });

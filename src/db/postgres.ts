@@ -4,7 +4,7 @@ import pg from 'pg';
 import { commonKnexConfig, type Dialect, type Engine, type Write } from './engine.ts';
 import { connectTimeoutMs, PostgresLink } from './postgres-link.ts';
 import { channel, listen } from './postgres-listener.ts';
-import { shapeOf, writeParameter, writeStatement } from './statements.ts';
+import { shapeOf, writeStatement } from './statements.ts';
 import { type AnyRow, snakeCase } from './table.ts';
 
 const schemaLockId = 0x4353474e;
@@ -113,10 +113,7 @@ export function openPostgres(url: string): Engine<pg.Client> {
     beginSnapshot: 'begin isolation level repeatable read read only',
     run,
     unlessSilent: (answer, extraMs) => link.promptly(answer, extraMs),
-    async flush(connection, writes) {
-      const values = writes.map((write) => writeParameter(dialect, write));
-      await run(connection, flushStatement(writes), values);
-    },
+    flushStatement: async (_, writes) => flushStatement(writes),
     async lockAccounts(connection, accountIds) {
       // A statement of its own, so that every later read sees what the last holder committed.
       const lock = 'select 1 from log_heads where account_id = any($1) order by account_id for no key update';

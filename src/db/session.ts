@@ -1,8 +1,10 @@
 import type { Knex } from 'knex';
 import { Unavailable } from '../kernel/refusal.ts';
 import type { Engine, Write } from './engine.ts';
-import { loadStatement, rowAsJson } from './statements.ts';
+import { loadStatement, rowAsJson, writeParameter } from './statements.ts';
 import type { AnyRow, Lookup, Table, Want } from './table.ts';
+
+export type KeysByLookup = [Lookup<AnyRow>, string[][]][];
 
 export type Refine = (query: Knex.QueryBuilder) => Knex.QueryBuilder;
 
@@ -52,24 +54,24 @@ export class Session implements Reader {
     return lists?.[0]?.[0];
   }
 
+  /** The row as it was last seen, if that is known without asking. It may be out of date. */
+  guess<Row>(_want: Want<Row>): Row | undefined {
+    return undefined;
+  }
+
   /** For each lookup, for each of its keys, the rows. */
-  async load(keysByLookup: [Lookup<AnyRow>, string[][]][]): Promise<AnyRow[][][]> {
-    const shape = `${this.engine.name} ${keysByLookup.map(([lookup]) => lookup.id)}`;
-    let statement = loadStatements.get(shape);
-    if (!statement) {
-      statement = loadStatement(
-        this.engine.dialect,
-        keysByLookup.map(([lookup]) => lookup),
-      );
-      loadStatements.set(shape, statement);
-    }
+  async load(keysByLookup: KeysByLookup): Promise<AnyRow[][][]> {
+    const asked = keysByLookup.filter(([, keys]) => keys.length > 0);
+    if (asked.length === 0) return keysByLookup.map(() => []);
     const [columns = {}] = await this.run(
-      statement,
-      keysByLookup.map(([, keys]) => JSON.stringify(keys)),
+      this.statementToLoad(asked.map(([lookup]) => lookup)),
+      asked.map(([, keys]) => JSON.stringify(keys)),
     );
-    return keysByLookup.map(([, keys], column) => {
+    let column = 0;
+    return keysByLookup.map(([, keys]) => {
+      if (keys.length === 0) return [];
       const lists: AnyRow[][] = keys.map(() => []);
-      for (const [position, rows] of JSON.parse(columns[`c${column}`] as string)) lists[position] = rows;
+      for (const [position, rows] of JSON.parse(columns[`c${column++}`] as string)) lists[position] = rows;
       return lists;
     });
   }
@@ -83,11 +85,22 @@ export class Session implements Reader {
     return orUnavailable(this.engine, this.engine.lockAccounts(this.connection, accountIds));
   }
 
-  flush(writes: Write[]): Promise<void> {
-    return orUnavailable(this.engine, this.engine.flush(this.connection, writes));
+  async flush(writes: Write[]): Promise<void> {
+    const parameters = writes.map((write) => writeParameter(this.engine.dialect, write));
+    await this.run(await orUnavailable(this.engine, this.engine.flushStatement(this.connection, writes)), parameters);
   }
 
   announce(topics: string[]): Promise<void> {
     return orUnavailable(this.engine, this.engine.announce(this.connection, topics));
+  }
+
+  private statementToLoad(lookups: Lookup<AnyRow>[]): string {
+    const shape = `${this.engine.name} ${lookups.map((lookup) => lookup.id)}`;
+    let statement = loadStatements.get(shape);
+    if (!statement) {
+      statement = loadStatement(this.engine.dialect, lookups);
+      loadStatements.set(shape, statement);
+    }
+    return statement;
   }
 }

@@ -3,11 +3,13 @@ import { closeSync, existsSync, openSync } from 'node:fs';
 import knex, { type Knex } from 'knex';
 import type { Database as Connection, Statement } from 'sqlite3';
 import { commonKnexConfig, type Dialect, type Engine, type Write } from './engine.ts';
-import { shapeOf, writeParameter, writeStatement } from './statements.ts';
-import { snakeCase } from './table.ts';
+import { RowMemory, type Version } from './row-memory.ts';
+import { shapeOf, writeStatement } from './statements.ts';
+import { snakeCase, Table } from './table.ts';
 
 const busyTimeoutMs = 5000;
 const outsideChangePollMs = 250;
+const versionQuery = 'pragma data_version';
 const applicationId = 0x4353474e;
 
 const dialect: Dialect = {
@@ -69,7 +71,7 @@ async function run(
 }
 
 // Each statement is a trip to a worker thread. A temporary view's trigger writes every table in one.
-async function flush(connection: Connection, writes: Write[]): Promise<void> {
+async function flushStatement(connection: Connection, writes: Write[]): Promise<string> {
   const view = `flush_${shapeOf(writes)}`;
   const { flushViews } = preparedOn(connection);
   if (!flushViews.has(view)) {
@@ -82,8 +84,7 @@ async function flush(connection: Connection, writes: Write[]): Promise<void> {
     );
     flushViews.add(view);
   }
-  const parameters = writes.map((write) => writeParameter(dialect, write));
-  await run(connection, `insert into ${view} values (${parameters.map(() => '?')})`, parameters);
+  return `insert into ${view} values (${writes.map(() => '?')})`;
 }
 
 function openPool(filename: string, connections: number, pragmas: string): Knex {
@@ -115,6 +116,21 @@ function openPool(filename: string, connections: number, pragmas: string): Knex 
   return pool;
 }
 
+const versions = new Table<Version>({
+  name: 'pragma_data_version',
+  primaryKey: [],
+  columns: { dataVersion: 'integer' },
+});
+const currentVersion = versions.lookup({ by: [] });
+
+function memoryOf(writers: Knex): RowMemory {
+  const memory = new RowMemory(currentVersion);
+  // A query that knex builds may change any row. A failed transaction is rolled back, and its connection replaced.
+  writers.on('query', ({ sql }) => sql === versionQuery || memory.forget());
+  writers.client.pool.on('createSuccess', () => memory.forget());
+  return memory;
+}
+
 export function openSqlite(filename: string): Engine<Connection> {
   // SQLite would create the file readable by everyone. Closing one that is in use would drop this process's locks.
   if (!existsSync(filename)) closeSync(openSync(filename, 'a', 0o600));
@@ -130,6 +146,7 @@ export function openSqlite(filename: string): Engine<Connection> {
     name: 'sqlite',
     dialect,
     writers,
+    memory: memoryOf(writers),
     // Two readers and a writer leave one of libuv's four threads free.
     readers: openPool(filename, 2, 'pragma query_only = on'),
     begin: 'begin immediate',
@@ -137,7 +154,7 @@ export function openSqlite(filename: string): Engine<Connection> {
     run,
     // There is no network to fall silent.
     unlessSilent: (answer) => answer,
-    flush,
+    flushStatement,
     // BEGIN IMMEDIATE has locked every account.
     async lockAccounts() {},
     async lockSchema(transaction) {
@@ -147,7 +164,7 @@ export function openSqlite(filename: string): Engine<Connection> {
     // Other processes notice the file change, as `listen` does.
     async announce() {},
     async listen(signals) {
-      const readVersion = async (): Promise<number> => (await writers.raw('pragma data_version'))[0].data_version;
+      const readVersion = async (): Promise<number> => (await writers.raw(versionQuery))[0].data_version;
       let seen = await readVersion();
       const timer = setInterval(async () => {
         const version = await readVersion().catch(() => seen);

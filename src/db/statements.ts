@@ -30,7 +30,7 @@ function rowsForKey(dialect: Dialect, { table, spec, isByIdentity }: Lookup<AnyR
     ...(spec.latest && spec.upTo ? [`${quoted(spec.latest)} <= k.value->>${spec.by.length}`] : []),
   ];
   const row = rowAsJson(dialect, table, spec.only);
-  const source = `from ${table.name} where ${conditions.join(' and ')}`;
+  const source = `from ${table.name} where ${conditions.join(' and ') || 'true'}`;
   const one = `select cast(${row} as text) ${source}`;
   if (spec.latest) return `${one} order by ${quoted(spec.latest)} desc limit 1`;
   return isByIdentity ? one : `select string_agg(cast(${row} as text), ',') ${source}`;

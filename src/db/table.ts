@@ -9,6 +9,8 @@ interface TableSpec<Row> {
   mutable?: Column<Row>[];
   /** True where rows are large and often changed, so that a change should send only the columns that differ. */
   amendable?: boolean;
+  /** Which rows SQLite's writer may keep between batches. A `put` must hold the row exactly as it will be stored. */
+  remembered?: true | ((row: Row) => boolean);
   /** True where a change needs no audit event, as for a mail's delivery state. */
   housekeeping?: boolean;
 }

@@ -40,7 +40,7 @@ async function prepareReplies(jobs: Job[], results: unknown[]): Promise<void> {
 }
 
 /**
- * Every change goes through here: lock, load, read the clock, decide, flush, commit, wake. Requests that wait share
+ * Every change goes through here: lock, read the clock, load, decide, flush, commit, wake. Requests that wait share
  * one transaction, and so one sync to disk. Nobody is answered before the commit.
  */
 export class Writer {
@@ -124,12 +124,14 @@ export class Writer {
       const accountIds = new Set(jobs.map((job) => job.origin.accountId));
       await session.lockAccounts([...accountIds]);
       const batch = new Batch(session);
-      for (let wave = jobs, count = 1; wave.length > 0; count++) {
-        await loadWants(this.parts, batch, wave);
+      let now = await loadWants(this.parts, batch, jobs);
+      for (let count = 1; count < waves; count++) {
         // To lock another account now, out of order, could deadlock with another node.
-        wave = count < waves ? this.fill(jobs, accountIds) : [];
+        const wave = this.fill(jobs, accountIds);
+        if (wave.length === 0) break;
+        now = await loadWants(this.parts, batch, wave);
       }
-      const results = await decideBatch(this.parts, batch, jobs);
+      const results = await decideBatch(this.parts, batch, jobs, now);
       await session.announce([...batch.topics]);
       // A fault here is met again, and reported, when the reply is made after the commit.
       prepareReplies(jobs, results).catch(() => {});

@@ -8,7 +8,7 @@ import { limitWants } from '../mandates/limits.ts';
 import { latestTally } from '../mandates/tallies.ts';
 import type { ApprovalKind } from '../schemas/approvals.ts';
 import { capWants } from './asking-caps.ts';
-import { possibleRejection } from './reference.ts';
+import { approvalForReference, possibleRejection } from './reference.ts';
 
 interface Outlook {
   kind: ApprovalKind;
@@ -18,7 +18,7 @@ interface Outlook {
   amountMinor: number | undefined;
 }
 
-/** All that a pass through a gate will read, so that a whole batch loads in two statements. */
+/** All that a pass through a gate will read, so that a whole batch loads in two statements at most. */
 export function gateHints(
   caller: Caller,
   { kind, reference, approvalId, amountMinor }: Outlook,
@@ -26,23 +26,23 @@ export function gateHints(
 ): Hints {
   const accountWant = accountById.of(caller.accountId);
   const agentWant = agentById.of(caller.actor);
+  const presentedWant = approvalId === undefined ? undefined : approvalById.of(approvalId);
+  const approvalWants = presentedWant
+    ? [presentedWant]
+    : [approvalForReference(caller, kind, reference), latestRejection.of(caller.actor)];
   return {
-    wants: [
-      accountWant,
-      agentWant,
-      latestTally.of(caller.actor),
-      possibleRejection(caller, kind, { reference, approvalId }),
-      approvalId === undefined ? latestRejection.of(caller.actor) : approvalById.of(approvalId),
-      ...ownWants,
-    ],
-    thenWants(books) {
-      const account = books.loaded(accountWant);
-      const agent = books.loaded(agentWant);
+    wants: [accountWant, agentWant, latestTally.of(caller.actor), ...approvalWants, ...ownWants],
+    thenWants(sight) {
+      const account = sight.loaded(accountWant);
+      const agent = sight.loaded(agentWant);
       if (!account || !agent) return [];
-      const wants = limitWants(account, agent, books.now);
-      const willAsk =
-        approvalId === undefined && (amountMinor === undefined || amountMinor >= thresholdOf(account, agent));
-      return willAsk ? [...wants, ...capWants(agent, books.now)] : wants;
+      const wants = limitWants(account, agent, sight.now);
+      if (presentedWant) {
+        const rejection = possibleRejection(caller, kind, reference, sight.loaded(presentedWant));
+        return rejection ? [...wants, rejection] : wants;
+      }
+      const willAsk = amountMinor === undefined || amountMinor >= thresholdOf(account, agent);
+      return willAsk ? [...wants, ...capWants(agent, sight.now)] : wants;
     },
   };
 }

@@ -1,5 +1,6 @@
 import { refuseRejected } from '../approvals/refusals.ts';
-import { type Approval, latestForReference, rejectedForReference } from '../approvals/store.ts';
+import { isOpen } from '../approvals/status.ts';
+import { type Approval, approvalById, latestForReference } from '../approvals/store.ts';
 import type { Books } from '../db/books.ts';
 import type { Want } from '../db/table.ts';
 import type { Origin } from '../kernel/origin.ts';
@@ -36,24 +37,26 @@ interface Referring {
 }
 
 /**
- * Finds the reference's rejection, if it has one. No approval follows a rejected one, so the latest tells, and a first
- * request needs that anyway. A resume would only load its own approval a second time.
+ * Where to look for the reference's rejection. No approval follows a rejected one, so the latest tells, and a first
+ * request needs that anyway. A resume with the reference's open approval, which is always its latest, need not look.
  */
 export function possibleRejection(
   origin: Origin,
   kind: ApprovalKind,
-  { reference, approvalId }: Referring,
-): Want<Approval> {
-  return approvalId === undefined
-    ? approvalForReference(origin, kind, reference)
-    : rejectedForReference.of(origin.accountId, reference, origin.actor, kind);
+  reference: string,
+  presented: Approval | undefined,
+): Want<Approval> | undefined {
+  const isOwn = presented?.agentId === origin.actor && presented.kind === kind && presented.reference === reference;
+  return isOwn && isOpen(presented.status) ? undefined : approvalForReference(origin, kind, reference);
 }
 
 export async function refuseRejectedReference(
   books: Books,
   kind: ApprovalKind,
-  request: Referring,
+  { reference, approvalId }: Referring,
 ): Promise<Refusal | undefined> {
-  const found = await books.one(possibleRejection(books.origin, kind, request));
-  return found?.decision === 'rejected' ? refuseRejected(found) : undefined;
+  const presented = approvalId === undefined ? undefined : await books.one(approvalById.of(approvalId));
+  const want = possibleRejection(books.origin, kind, reference, presented);
+  const latest = want && (await books.one(want));
+  return latest?.decision === 'rejected' ? refuseRejected(latest) : undefined;
 }

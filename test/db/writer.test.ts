@@ -54,7 +54,7 @@ t.test(
     const readClock = ({ accountId }) => services.writer.run(newOrigin(accountId, 'cli'), (books) => books.now);
 
     let latecomers = [];
-    intercept(services, /from log_heads/, (run) => {
+    intercept(services, /^select \(select/, (run) => {
       clock.set('2099-01-01T00:00:00.000Z');
       latecomers = [world, other, world].map(readClock);
       return run();
