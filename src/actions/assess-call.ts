@@ -1,8 +1,7 @@
-import { digestOf } from '../kernel/digest.ts';
-import type { ActionRequest, ToolCall, ToolSettings } from '../schemas/actions.ts';
+import type { ToolCall, ToolSettings } from '../schemas/actions.ts';
 import type { Trigger } from '../schemas/approvals.ts';
 
-type Call = Pick<ActionRequest, 'tool' | 'params'>;
+type Call = Pick<ToolCall, 'tool' | 'params' | 'toolKey'>;
 
 export interface Assessment {
   call: ToolCall;
@@ -32,7 +31,7 @@ export function withTaint(call: ToolCall): ToolCall {
   return { ...call, plainYesAccepted: false, riskLevel: call.riskLevel === 'high' ? 'high' : 'medium' };
 }
 
-function assessUnregistered({ tool, params }: Call, toolKey: string): Assessment {
+function assessUnregistered({ tool, params, toolKey }: Call): Assessment {
   const unknown = { effect: null, risk: null, reversible: false, affectedCount: null, plainYesAccepted: false };
   return {
     call: { tool, title: tool, toolKey, params, ...unknown, riskLevel: 'high' },
@@ -41,7 +40,7 @@ function assessUnregistered({ tool, params }: Call, toolKey: string): Assessment
   };
 }
 
-function assessRegistered({ tool, params }: Call, toolKey: string, settings: ToolSettings): Assessment {
+function assessRegistered({ tool, params, toolKey }: Call, settings: ToolSettings): Assessment {
   const { title, effect, risk, amountPath, countPath } = settings;
   const amountMinor = amountPath === null ? null : asCount(valueAt(params, amountPath));
   const counted = countPath === null ? null : valueAt(params, countPath);
@@ -70,8 +69,7 @@ function assessRegistered({ tool, params }: Call, toolKey: string, settings: Too
 
 /** How risky a call is. Only the owner's registry and the parameters count, never the agent's word. */
 export function assessCall(request: Call, settings: ToolSettings | undefined, isTainted: boolean): Assessment {
-  const toolKey = digestOf({ tool: request.tool, params: request.params });
-  const assessment = settings ? assessRegistered(request, toolKey, settings) : assessUnregistered(request, toolKey);
+  const assessment = settings ? assessRegistered(request, settings) : assessUnregistered(request);
   return isTainted
     ? { ...assessment, call: withTaint(assessment.call), triggers: [...assessment.triggers, 'tainted'] }
     : assessment;

@@ -6,7 +6,7 @@ import { clear, settle } from '../gate/clear.ts';
 import { gateHints } from '../gate/hints.ts';
 import { recordRefusal } from '../gate/record-refusal.ts';
 import { refuseOtherRequest, refuseRejectedReference } from '../gate/reference.ts';
-import { differingFields, digestOf } from '../kernel/digest.ts';
+import { differingFields } from '../kernel/digest.ts';
 import { newId } from '../kernel/ids.ts';
 import type { Caller } from '../kernel/origin.ts';
 import { invalidField, notFound, Refusal } from '../kernel/refusal.ts';
@@ -15,6 +15,7 @@ import { hasHardLimit } from '../mandates/limits.ts';
 import type { ActionRequest, GoAhead } from '../schemas/actions.ts';
 import type { Services } from '../services.ts';
 import { assessCall } from './assess-call.ts';
+import { callDigests } from './call-digests.ts';
 import {
   type Action,
   actionByReference,
@@ -45,14 +46,6 @@ export function requestAction(services: Services, caller: Caller, request: Actio
   );
 }
 
-export function actionDigest({
-  reference,
-  tool,
-  params,
-}: Pick<ActionRequest, 'reference' | 'tool' | 'params'>): string {
-  return digestOf({ kind: 'action', reference, tool, params });
-}
-
 /** The action gate: its checks in the documented order, then its writes. */
 async function decideAction(
   books: Books,
@@ -67,7 +60,7 @@ async function decideAction(
   const conversation = await conversationOf(books, agent.id, request.conversationId);
   if (conversation instanceof Refusal) return conversation;
 
-  const digest = actionDigest(request);
+  const { digest, toolKey } = callDigests(request);
   const attemptHash = request.attemptId === undefined ? null : hash('sha256', request.attemptId);
   const given = await books.one(actionByReference.of(agent.id, reference));
   if (given) return repeat(books, given, request, digest, attemptHash);
@@ -75,12 +68,16 @@ async function decideAction(
   if (rejected) return rejected;
 
   const settings = (await books.one(toolByName.of(account.id, tool)))?.settings;
-  const { call, amountMinor, triggers } = assessCall(request, settings, conversation?.tainted ?? false);
+  const { call, amountMinor, triggers } = assessCall(
+    { tool, params, toolKey },
+    settings,
+    conversation?.tainted ?? false,
+  );
   if (settings?.amountPath && amountMinor === null && hasHardLimit(agent)) {
     const cause = `${settings.amountPath} must be a whole number of minor units, so that it can be held to the agent's limits.`;
     return invalidField('params', cause);
   }
-  const marks = (): string[] => [`call ${call.toolKey}`];
+  const marks = (): string[] => [`call ${toolKey}`];
   const needsNoClearing = settings?.effect === 'read' && request.approvalId === undefined;
   const approval = needsNoClearing
     ? null
@@ -106,7 +103,6 @@ async function decideAction(
   const id = newId('act');
   await settle(books, approval, id, amountMinor);
   const { id: agentId, test } = agent;
-  const { toolKey } = call;
   const approvalId = approval?.id ?? null;
   const { correlationId } = approval ?? caller;
   const seq = books.record(

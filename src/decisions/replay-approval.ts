@@ -1,4 +1,4 @@
-import { actionDigest } from '../actions/decide-action.ts';
+import { callDigests } from '../actions/call-digests.ts';
 import { isValidlySigned } from '../approvals/signed-approval.ts';
 import type { Approval } from '../approvals/store.ts';
 import type { AuditEvent } from '../db/log-head.ts';
@@ -122,7 +122,8 @@ export function purchaseFaults(
 
 export function subjectFaults(approval: Approval): string[] {
   if (approval.kind === 'order') return purchaseFaults(approval, approval.subject, approval.amountMinor);
-  return actionDigest({ ...approval.subject, reference: approval.reference }) === approval.digest ? [] : [altered];
+  const { digest } = callDigests({ ...approval.subject, reference: approval.reference });
+  return digest === approval.digest ? [] : [altered];
 }
 
 export type SignatureState = 'valid' | 'invalid' | 'none';

@@ -10,8 +10,17 @@ export const systemClock: Clock = { now: () => new Date().toISOString() };
 export const hourSeconds = 3600;
 export const daySeconds = 24 * hourSeconds;
 
+// The requests of a batch share their `now`, and add the same few spans to it.
+let lastSums = { from: '', bySeconds: new Map<number, Instant>() };
+
 export function addSeconds(instant: Instant, seconds: number): Instant {
-  return new Date(Date.parse(instant) + seconds * 1000).toISOString();
+  if (lastSums.from !== instant) lastSums = { from: instant, bySeconds: new Map() };
+  let sum = lastSums.bySeconds.get(seconds);
+  if (sum === undefined) {
+    sum = new Date(Date.parse(instant) + seconds * 1000).toISOString();
+    lastSums.bySeconds.set(seconds, sum);
+  }
+  return sum;
 }
 
 export function secondsBetween(from: Instant, to: Instant): number {

@@ -54,12 +54,11 @@ export async function limitsOf(books: Books, account: Account, agent: Agent): Pr
   const { perOrderLimitMinor } = agent.mandate;
   const perOrder = perOrderLimitMinor === null ? null : allowance(perOrderLimitMinor, 0);
   const limits: Limits = { perOrder, daily: null, rolling: null, unattended: null };
-  const latest = await books.one(latestTally.of(agent.id));
+  const latestWant = latestTally.of(agent.id);
+  await books.load([latestWant, ...limitWants(account, agent, books.now)]);
+  const latest = books.loaded(latestWant);
   for (const { name, limitMinor, start } of windowsOf(account, agent, books.now)) {
-    limits[name] = allowance(
-      limitMinor,
-      growth(name === 'unattended' ? name : 'spent', await books.one(start), latest),
-    );
+    limits[name] = allowance(limitMinor, growth(name === 'unattended' ? name : 'spent', books.loaded(start), latest));
   }
   return limits;
 }

@@ -1,5 +1,9 @@
+import { hash } from 'node:crypto';
+import canonicalize from 'canonicalize';
+import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import t from 'tap';
+import { callDigests } from '../../src/actions/call-digests.ts';
 import { call, startWithTools } from '../support/chat.ts';
 import { pens } from '../support/world.ts';
 
@@ -134,6 +138,38 @@ t.test('promise 6, no is final: a rejected or expired action gets no go-ahead', 
   await approve(approvalId);
   clock.advance(900);
   t.match(await agent.act({ ...late, approvalId }), { code: 'approval_expired' });
+});
+
+t.test('a rejected reference says so, whatever approval is sent with it', async (t) => {
+  const { agent, addAgent, approve, reject } = await startWithTools(t);
+  const request = call('ticket', { n: 1 });
+  const { reference } = request;
+  const replaced = (await agent.act({ ...request, params: { n: 0 } })).body.approvalId;
+  const rejected = (await agent.act(request)).body.approvalId;
+  const approved = [
+    await agent.act(call('ticket', { n: 2 })),
+    await agent.order(pens(10, { reference })),
+    await (await addAgent()).act(request),
+  ].map(({ body }) => body.approvalId);
+  for (const id of approved) t.match(await approve(id), { status: 'approved' });
+  await reject(rejected);
+  for (const approvalId of [rejected, replaced, ...approved, 'apr_unknown']) {
+    t.match(await agent.act({ ...request, approvalId }), { code: 'approval_rejected', body: { approvalId: rejected } });
+  }
+});
+
+t.test("a call's digest and toolKey are the SHA-256 of its RFC 8785 forms", async (t) => {
+  const text = fc.string({ unit: 'grapheme' });
+  const request = fc.record({ reference: text, tool: text, params: fc.dictionary(text, fc.jsonValue()) });
+  const sha256 = (value) => hash('sha256', canonicalize(value));
+  const requests = fc.sample(request, { seed: 1, numRuns: 200 });
+  t.strictSame(
+    requests.map(callDigests),
+    requests.map(({ reference, tool, params }) => ({
+      digest: sha256({ kind: 'action', reference, tool, params }),
+      toolKey: sha256({ tool, params }),
+    })),
+  );
 });
 
 t.test("an action's amount shares the limits of orders, and not the wallet", async (t) => {

@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import t from 'tap';
 import { canonicalJson } from '../../src/kernel/digest.ts';
+import { newId } from '../../src/kernel/ids.ts';
 import { localDate, localDay } from '../../src/kernel/local-day.ts';
 import { formatMoney, toDecimal } from '../../src/kernel/money.ts';
 import { addSeconds } from '../../src/kernel/time.ts';
@@ -85,4 +86,12 @@ t.test('our canonical JSON agrees with an outside RFC 8785 library', async (t) =
     t,
     fc.property(fc.jsonValue({ stringUnit: 'binary' }), (value) => canonicalJson(value) === canonicalize(value)),
   );
+});
+
+t.test('an id holds the time and 96 random bits, which no other id shares', async (t) => {
+  const before = Date.now();
+  const parts = Array.from({ length: 2000 }, () => /^apr_([0-9a-z]{9})([0-9a-f]{24})$/.exec(newId('apr')));
+  const after = Date.now();
+  t.ok(parts.map(([, time]) => Number.parseInt(time, 36)).every((time) => before <= time && time <= after));
+  t.equal(new Set(parts.map(([, , random]) => random)).size, 2000);
 });
