@@ -20,5 +20,7 @@ export function tuneHeap(): void {
   setFlagsFromString('--heap-growing-percent=25');
   // A batch outlives a collection now and then. V8 may take its objects for long-lived, and make all later ones so.
   setFlagsFromString('--no-allocation-site-pretenuring');
+  // Each young collection copies every request under way, so it should wait until the space is nearly full.
+  setFlagsFromString('--minor-gc-task-trigger=96');
   limitYoungHeap();
 }

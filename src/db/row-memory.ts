@@ -48,5 +48,7 @@ export class RowMemory {
   forget(): void {
     this.tables.clear();
     this.characters = 0;
+    // A new connection counts its versions afresh.
+    this.version = undefined;
   }
 }

@@ -125,8 +125,11 @@ const currentVersion = versions.lookup({ by: [] });
 
 function memoryOf(writers: Knex): RowMemory {
   const memory = new RowMemory(currentVersion);
-  // A query that knex builds may change any row. A failed transaction is rolled back, and its connection replaced.
-  writers.on('query', ({ sql }) => sql === versionQuery || memory.forget());
+  // A query that goes through knex may change any row.
+  writers.on('query', ({ sql }: { sql: string }) => {
+    if (sql !== versionQuery) memory.forget();
+  });
+  // A transaction that fails takes its connection with it, so this also covers what was rolled back.
   writers.client.pool.on('createSuccess', () => memory.forget());
   return memory;
 }
