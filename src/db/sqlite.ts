@@ -1,6 +1,7 @@
 // The sqlite3 package is no longer maintained upstream, so this is the only file that knows it.
 import { closeSync, existsSync, openSync } from 'node:fs';
 import knex, { type Knex } from 'knex';
+import { LRUCache } from 'lru-cache';
 import type { Database as Connection, Statement } from 'sqlite3';
 import { commonKnexConfig, type Dialect, type Engine, type Write } from './engine.ts';
 import { RowMemory, type Version } from './row-memory.ts';
@@ -9,6 +10,8 @@ import { snakeCase, Table } from './table.ts';
 
 const busyTimeoutMs = 5000;
 const outsideChangePollMs = 250;
+// Each mix of rows to load has a statement of its own, and a varied load makes very many mixes.
+const mostStatements = 256;
 const versionQuery = 'pragma data_version';
 const applicationId = 0x4353474e;
 
@@ -33,7 +36,7 @@ const dialect: Dialect = {
 };
 
 interface Prepared {
-  statements: Map<string, Statement>;
+  statements: LRUCache<string, Statement>;
   flushViews: Set<string>;
 }
 
@@ -100,7 +103,8 @@ function openPool(filename: string, connections: number, pragmas: string): Knex 
       afterCreate(connection: Connection, done: (error: Error | null, connection: Connection) => void) {
         // Without this sqlite3 may reorder statements, and a rollback can overtake an insert.
         connection.serialize();
-        prepared.set(connection, { statements: new Map(), flushViews: new Set() });
+        const statements = new LRUCache<string, Statement>({ max: mostStatements, dispose: (old) => old.finalize() });
+        prepared.set(connection, { statements, flushViews: new Set() });
         connection.exec(`pragma busy_timeout = ${busyTimeoutMs}; ${pragmas}`, (error) => done(error, connection));
       },
     },

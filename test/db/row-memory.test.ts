@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import sqlite3 from 'sqlite3';
 import t from 'tap';
 import { accountById } from '../../src/accounts/store.ts';
 import { approvalById } from '../../src/approvals/store.ts';
@@ -113,4 +114,16 @@ t.test('the memory is emptied after a few megabytes', onSqlite, async (t) => {
   t.equal(await isAccountLoaded(), false);
   for (const id of 'abcde') await db.transaction((tx) => save(tx, 'put', { shelf: 'top', id, title: id.repeat(1e6) }));
   t.equal(await isAccountLoaded(), true);
+});
+
+t.test('a connection lets go of old prepared statements, and can run them again', onSqlite, async (t) => {
+  const { db } = (await startServer(t)).services;
+  const finalized = t.capture(sqlite3.Statement.prototype, 'finalize', sqlite3.Statement.prototype.finalize);
+  const numbers = [...Array(300).keys(), 0];
+  const answers = [];
+  await db.transaction(async (tx) => {
+    for (const number of numbers) answers.push((await tx.run(`select ${number} as n`))[0].n);
+  });
+  t.strictSame(answers, numbers);
+  t.ok(finalized().length >= 300 - 256);
 });
