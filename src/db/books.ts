@@ -41,7 +41,7 @@ export class Books {
 
   /** Loads many keys in one statement, for `loaded` to read. */
   load(wants: Want[]): Promise<void> {
-    return wants.every((want) => this.batch.peek(want)) ? Promise.resolve() : this.batch.load(wants);
+    return this.batch.load(wants);
   }
 
   loaded<Row>(want: Want<Row>): Row | undefined {
@@ -62,7 +62,7 @@ export class Books {
   }
 
   async all<Row>(want: Want<Row>): Promise<Row[]> {
-    await this.load([want]);
+    await this.batch.load([want]);
     return [...(this.batch.peek(want) ?? [])];
   }
 

@@ -4,7 +4,7 @@ import pg from 'pg';
 import { commonKnexConfig, type Dialect, type Engine, type Write } from './engine.ts';
 import { connectTimeoutMs, PostgresLink } from './postgres-link.ts';
 import { channel, listen } from './postgres-listener.ts';
-import { shapeOf, writeStatement } from './statements.ts';
+import { shapeOf, textLength, writeStatement } from './statements.ts';
 import { type AnyRow, snakeCase } from './table.ts';
 
 const schemaLockId = 0x4353474e;
@@ -100,7 +100,7 @@ export function openPostgres(url: string): Engine<pg.Client> {
 
   async function run(connection: pg.Client, text: string, values: unknown[] = []): Promise<Record<string, unknown>[]> {
     if (values.length > 0 && arePlansStale(connection)) await link.promptly(connection.query('discard plans'));
-    const bytes = values.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), 0);
+    const bytes = textLength(values);
     return (await link.promptly(connection.query(prepared(text, values)), bytes * millisecondsPerByte)).rows;
   }
 

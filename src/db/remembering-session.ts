@@ -2,11 +2,8 @@ import type { Knex } from 'knex';
 import type { Engine, Write } from './engine.ts';
 import type { RowMemory } from './row-memory.ts';
 import { type KeysByLookup, Session } from './session.ts';
+import { textLength } from './statements.ts';
 import type { AnyRow, Want } from './table.ts';
-
-function textLength(values: unknown[]): number {
-  return values.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), 0);
-}
 
 /** A write transaction that gives the same answers as any other, and skips the loads that its memory can answer. */
 export class RememberingSession extends Session {

@@ -77,3 +77,8 @@ export function writeParameter(dialect: Dialect, write: Write): string {
 export function shapeOf(writes: Write[]): string {
   return writes.map(({ verb, table, columns = [] }) => [verb, table.name, ...columns].join('_')).join('_');
 }
+
+/** The size of a statement's parameters, or of a row's values. */
+export function textLength(values: unknown[]): number {
+  return values.reduce<number>((sum, value) => sum + (typeof value === 'string' ? value.length : 0), 0);
+}
